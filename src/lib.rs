@@ -156,17 +156,21 @@ pub mod cli;
 mod diagnostics;
 #[cfg(feature = "game")]
 mod film;
+mod fitting;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 #[cfg(feature = "game")]
 mod game;
 #[cfg(feature = "game")]
 pub mod input;
+mod math;
 mod model;
 mod output;
 pub mod physics;
 mod platform;
 pub mod practice;
+#[cfg(feature = "game")]
+mod progress;
 pub mod recording;
 #[cfg(feature = "game")]
 pub mod rendering;
@@ -178,6 +182,7 @@ pub mod soft;
 #[cfg(feature = "game")]
 mod standalone;
 pub mod striking;
+mod sweep;
 pub mod table_tennis;
 #[cfg(feature = "game")]
 pub mod ui;

@@ -6,12 +6,9 @@ use super::profile::Profiles;
 use crate::{
     practice::Target,
     scene::{SceneSource, SceneSpawned, SpawnedScene},
-    striking::{LastShot, Outcome, Stroke, Timing},
+    striking::{LastShot, Outcome, Stroke, Timing, has_backspin},
     table_tennis::Player,
 };
-
-/// A ball that arrives with less topspin than this, rev/s, was played with backspin.
-const BACKSPIN_THRESHOLD: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(start).add_systems(Update, judge);
@@ -89,8 +86,7 @@ fn judge(
         return;
     }
     let count = |is_good: bool| progress.good_shots + u32::from(is_good);
-    let suitable =
-        if shot.received.top < BACKSPIN_THRESHOLD { Stroke::Backspin } else { Stroke::Topspin };
+    let suitable = if has_backspin(shot.received) { Stroke::Backspin } else { Stroke::Topspin };
     let good_shots = match progress.lesson.topic {
         Topic::Move => count(true),
         Topic::Topspin => count(shot.stroke == Stroke::Topspin),

@@ -32,6 +32,8 @@ pub(crate) struct Profiles {
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Profile {
+    /// Names its other files, and stays when it is renamed.
+    pub id: u32,
     pub name: String,
     pub rating: i32,
     /// The forehand's and the backhand's, in career matches.
@@ -49,6 +51,7 @@ pub(crate) struct Profile {
 impl Default for Profile {
     fn default() -> Self {
         Self {
+            id: 0,
             name: "Player".into(),
             rating: rating::INITIAL,
             rubbers: default(),
@@ -129,7 +132,7 @@ impl Profiles {
             "" => numbered.find_map(|name| self.checked(&name, None).ok()).unwrap_or_default(),
             name => self.checked(name, None)?,
         };
-        self.profiles.push(Profile { name, ..default() });
+        self.profiles.push(Profile { id: self.free_id(), name, ..default() });
         self.select(usize::MAX);
         Ok(())
     }
@@ -141,11 +144,16 @@ impl Profiles {
 
     /// Removes the current profile. The only one is replaced by a new one.
     pub fn delete_current(&mut self) {
+        let id = self.free_id();
         self.profiles.remove(self.current);
         if self.profiles.is_empty() {
-            self.profiles.push(Profile { name: "Player 1".into(), ..default() });
+            self.profiles.push(Profile { id, name: "Player 1".into(), ..default() });
         }
         self.current = 0;
+    }
+
+    fn free_id(&self) -> u32 {
+        (0..).find(|id| self.profiles.iter().all(|profile| profile.id != *id)).unwrap_or_default()
     }
 
     /// `name`, if it is fit for the profile at `index`, or for a new one.
@@ -174,13 +182,19 @@ impl Stored for Profiles {
     /// They change only after a game, a drill or a choice, so each change is written at once.
     const SAVE_INTERVAL: Duration = Duration::ZERO;
 
-    fn migrate(self) -> Result<Self, String> {
+    fn migrate(mut self) -> Result<Self, String> {
         if self.current >= self.profiles.len() {
             return Err("`current` is not one of the profiles".into());
         }
         for (name, tournament) in self.profiles.iter().flat_map(|profile| &profile.tournaments) {
             if !CareerEvent::named(name).is_some_and(|event| tournament.fits(event)) {
                 return Err(format!("the draw of {name:?} is not one of that event"));
+            }
+        }
+        // A profile that was stored with no id has the default.
+        for index in 1..self.profiles.len() {
+            if self.profiles[..index].iter().any(|other| other.id == self.profiles[index].id) {
+                self.profiles[index].id = self.free_id();
             }
         }
         Ok(self)

@@ -13,6 +13,9 @@ use crate::{
     scene::Diagnostic,
 };
 
+/// The status that a shell reports for a process that Ctrl+C ends.
+pub(super) const INTERRUPTED: i32 = 130;
+
 #[derive(Error, Debug)]
 pub(super) enum Failure {
     #[error("{0}")]

@@ -5,14 +5,17 @@ mod choices;
 #[cfg(feature = "game")]
 mod event_log;
 mod failure;
+mod fit;
 #[cfg(feature = "game")]
 mod graphics;
 mod outputs;
 mod play;
+mod progress;
 mod render;
 mod scenes;
 mod simulate;
 mod summary;
+mod sweep;
 #[cfg(feature = "game")]
 mod window;
 
@@ -45,8 +48,12 @@ enum Command {
     Play(play::Play),
     /// Run a scene with no window, and print a summary or write CSV
     Simulate(simulate::Simulate),
-    /// Draw a scene as an animated GIF or numbered frames, with no window
+    /// Run a scene for each value of one or two of its numbers, and measure a ball's bounce
+    Sweep(sweep::Sweep),
+    /// Draw a scene as an animated GIF, an MP4 or numbered frames, with no window
     Render(render::Render),
+    /// Recover a real shot's spin from a track of its positions, and write a drill of it
+    Fit(fit::Fit),
     /// Check scenes for errors and likely mistakes, and run their `expect` blocks
     Check(check::Check),
     /// List the built-in scenes, or print one
@@ -79,7 +86,9 @@ fn run(mut arguments: Vec<OsString>) -> Result<(), Failure> {
     match arguments.command.unwrap_or_else(|| Command::Play(arguments.play.into())) {
         Command::Play(command) => command.run(),
         Command::Simulate(command) => command.run(),
+        Command::Sweep(command) => command.run(),
         Command::Render(command) => command.run(),
+        Command::Fit(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Scenes(command) => command.run(),
     }

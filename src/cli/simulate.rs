@@ -9,7 +9,7 @@ use bevy::{
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::{
-    failure::{Failure, exit_on_interrupt, print_stderr},
+    failure::{Failure, INTERRUPTED, exit_on_interrupt, print_stderr},
     summary::Summary,
 };
 use crate::{
@@ -20,9 +20,6 @@ use crate::{
 
 /// The longest run: a year, within which every tick's time is exact.
 const MAX_SECONDS: f64 = 31_536_000.0;
-
-/// The status that a shell reports for a process that Ctrl+C ends.
-const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -66,7 +63,7 @@ fn interval(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "expected more than 0; a tick is 1/240 s".into())
 }
 
-fn svg_file(text: &str) -> Result<PathBuf, String> {
+pub(super) fn svg_file(text: &str) -> Result<PathBuf, String> {
     let is_svg = Path::new(text).extension().is_none() || has_extension(Path::new(text), "svg");
     is_svg
         .then(|| text.into())
@@ -77,14 +74,19 @@ fn replay_file(path: PathBuf) -> Result<PathBuf, &'static str> {
     (path != Path::new("-")).then_some(path).ok_or("a replay is not text, so it needs a file")
 }
 
+/// Gives the physics this many threads, or else one for each core, and returns the number.
+pub(super) fn use_threads(threads: Option<u16>) -> usize {
+    let threads = threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    TaskPoolOptions::with_num_threads(1).create_default_pools();
+    threads
+}
+
 impl Simulate {
     pub fn run(self) -> Result<(), Failure> {
         let Self { scene, seconds, every, states, events, forces, plot, replay, threads } = self;
         let export = Export { seconds, every, states, events, forces, plot, replay };
-        let threads = threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
-        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
-        TaskPoolOptions::with_num_threads(1).create_default_pools();
-
+        use_threads(threads);
         exit_on_interrupt(INTERRUPTED)?;
         let run_source = RunSource::open_standalone(&scene)?;
         run_source.warnings().iter().for_each(print_stderr);

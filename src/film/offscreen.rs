@@ -21,16 +21,18 @@ use bevy::{
 };
 use image::RgbImage;
 
-use super::readback::read_back;
+use super::{frame_times::Frame, readback::read_back};
 use crate::{
     physics::TICK_RATE,
     platform::renderer,
     recording::RunSource,
-    rendering::{CameraPlugin, ForcedQuality, PipelinesReady, RenderingPlugin, View, is_compiling},
+    rendering::{
+        BallScale, CameraPlugin, ForcedQuality, PipelinesReady, RenderingPlugin, View, is_compiling,
+    },
     scene::Diagnostic,
     settings::{Quality, Settings},
     simulation::SimulationPlugins,
-    ui,
+    ui::{Captions, FilmSpeed},
 };
 
 /// The picture height, in pixels, at which captions have a UI scale of 1.
@@ -48,6 +50,7 @@ const LAST_STEP: f64 = 0.1;
 const SHADER_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// How a film looks.
+#[derive(Clone)]
 pub(crate) struct FilmSettings {
     /// Pixels.
     pub size: UVec2,
@@ -56,7 +59,9 @@ pub(crate) struct FilmSettings {
     pub view: View,
     /// Simulated seconds for each second of the film.
     pub speed: f32,
-    pub captions: bool,
+    /// The factor on the size at which balls are drawn.
+    pub ball_scale: f32,
+    pub captions: Captions,
 }
 
 pub(crate) struct OffscreenRenderer {
@@ -105,9 +110,7 @@ impl OffscreenRenderer {
             .add_plugins((SimulationPlugins, CameraPlugin, RenderingPlugin))
             .add_systems(PostUpdate, force_msaa.before(TransformSystems::Propagate));
         run_source.prepare(&mut app);
-        if setup.captions {
-            app.add_plugins(ui::captions);
-        }
+        app.insert_resource(BallScale(setup.ball_scale)).add_plugins(setup.captions.clone());
         let mut image =
             Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None);
         image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
@@ -125,8 +128,9 @@ impl OffscreenRenderer {
         Ok(Self { app, target, speed: setup.speed.into(), elapsed: 0.0 })
     }
 
-    /// The complete picture at `seconds` of simulated time, which must not go back.
-    pub async fn picture_at(&mut self, seconds: f64) -> io::Result<RgbImage> {
+    /// The complete picture of a frame. Time must not go back from one to the next.
+    pub async fn picture(&mut self, Frame { time: seconds, speed }: Frame) -> io::Result<RgbImage> {
+        self.app.insert_resource(FilmSpeed(speed));
         self.wait_for_pipelines().await?;
         // Visuals are interpolated toward the latest tick, and so lag it by one tick.
         let wanted = if seconds > 0.0 { seconds + 1.0 / TICK_RATE } else { 0.0 };

@@ -1,4 +1,4 @@
-//! Writes a film's frames to a GIF or to numbered image files.
+//! Writes a film's frames to a GIF, to an MP4 or to numbered image files.
 
 use std::{
     io::{self, BufWriter, Write},
@@ -9,7 +9,7 @@ use bevy::math::UVec2;
 use image::{ImageFormat, RgbImage};
 
 use super::gif_encoder::GifEncoder;
-use crate::platform::OutputFile;
+use crate::platform::{OutputFile, VideoEncoder};
 
 /// Frames are numbered with at least this many digits.
 const MIN_DIGITS: usize = 4;
@@ -17,6 +17,7 @@ const MIN_DIGITS: usize = 4;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Gif,
+    Mp4,
     Png,
     Ppm,
 }
@@ -35,6 +36,7 @@ pub(crate) struct FilmWriter(FilmOutput);
 
 enum FilmOutput {
     Animated(Box<GifEncoder<BufWriter<OutputFile>>>),
+    Video(VideoEncoder),
     Stills { path: PathBuf, format: Format, written: u32, count: u32 },
 }
 
@@ -51,6 +53,8 @@ impl FilmWriter {
         if format == Format::Gif {
             let encoder = GifEncoder::new(BufWriter::new(OutputFile::create(path)?), size, fps)?;
             return Ok(Self(FilmOutput::Animated(Box::new(encoder))));
+        } else if format == Format::Mp4 {
+            return Ok(Self(FilmOutput::Video(VideoEncoder::create(path, size, fps)?)));
         }
         OutputFile::create(&numbered(path, 0, count))?;
         Ok(Self(FilmOutput::Stills { path: path.to_owned(), format, written: 0, count }))
@@ -59,6 +63,7 @@ impl FilmWriter {
     pub fn add(&mut self, picture: &RgbImage) -> io::Result<()> {
         match &mut self.0 {
             FilmOutput::Animated(encoder) => encoder.add(picture),
+            FilmOutput::Video(encoder) => encoder.add(picture),
             FilmOutput::Stills { path, format, written, count } => {
                 let mut output = OutputFile::create(&numbered(path, *written, *count))?;
                 output.write_all(&encode_still(picture, *format)?)?;
@@ -71,6 +76,7 @@ impl FilmWriter {
     pub fn commit(self) -> io::Result<()> {
         match self.0 {
             FilmOutput::Animated(encoder) => encoder.finish()?.into_inner()?.commit(),
+            FilmOutput::Video(encoder) => encoder.commit(),
             FilmOutput::Stills { .. } => Ok(()),
         }
     }

@@ -18,7 +18,7 @@ use crate::{
     rendering::{MainCamera, PlayerCamera},
     settings::Action,
     striking::{Arm, Intent},
-    table_tennis::{Match, Player},
+    table_tennis::{Player, Server},
 };
 
 /// How fast keys and sticks move the hand, m/s. It is below the speed that gives sidespin.
@@ -128,7 +128,7 @@ pub(super) fn write_intents(
     focus: Res<InputFocus>,
     pointer: Pointer,
     assignment: Res<DeviceAssignment>,
-    game: Option<Res<Match>>,
+    servers: Query<(), With<Server>>,
     mut players: Query<(Entity, &BodyId, &Arm, &mut PlayerInputState, &mut Intent)>,
 ) {
     let shared = players.count() > 1;
@@ -160,7 +160,7 @@ pub(super) fn write_intents(
         write_buttons(&input, notches, &mut intent, keep_presses, time.delta_secs());
         // Only a new press tosses, so a button that is still held from the last rally does not
         // serve.
-        let serves = game.as_ref().is_some_and(|game| game.awaits_toss_from(paddle));
+        let serves = servers.contains(paddle);
         intent.toss |=
             serves && (input.just_pressed(Action::Topspin) || input.just_pressed(Action::Backspin));
     }

@@ -15,7 +15,7 @@ use crate::{
     physics::{BodyId, Clock, Court},
     rendering::PlayerCamera,
     striking::{Arm, Incoming, Intent, Stroke, Swing},
-    table_tennis::{Match, Player},
+    table_tennis::{Player, Server},
 };
 
 /// How fast the hand moves in or back, m/s.
@@ -73,7 +73,7 @@ impl TouchState {
 fn play_by_touch(
     (real_time, time, clock): (Res<Time<Real>>, Res<Time<Virtual>>, Res<Clock>),
     (touches, focus): (Res<Touches>, Res<InputFocus>),
-    (court, game): (Option<Res<Court>>, Option<Res<Match>>),
+    (court, servers): (Option<Res<Court>>, Query<(), With<Server>>),
     cameras: Query<(&Camera, &GlobalTransform, &PlayerCamera)>,
     people: Query<(&BodyId, &Arm), With<Player>>,
     mut players: Query<(Entity, &BodyId, &Arm, &Incoming, &Swing, &mut TouchState, &mut Intent)>,
@@ -128,7 +128,7 @@ fn play_by_touch(
         state.aim = gesture.aim.or(state.aim.filter(|_| swing.stroke() != Stroke::Block));
         intent.aim = intent.aim.or(state.aim);
         intent.swipe = gesture.swipe.or(intent.swipe);
-        let serves = game.as_ref().is_some_and(|game| game.awaits_toss_from(paddle));
+        let serves = servers.contains(paddle);
         intent.toss |= has_tapped || (serves && gesture.swipe.is_some());
     }
 }

@@ -71,6 +71,11 @@ impl Court {
     pub(crate) fn clearance(&self, crossing: Vec3, radius: f32) -> f32 {
         crossing.y - radius - self.centre.y - self.net_height
     }
+
+    /// The same for a ball that goes straight `from` one side of the net `to` the other.
+    pub(crate) fn clearance_between(&self, from: Vec3, to: Vec3, radius: f32) -> f32 {
+        self.clearance(from.lerp(to, f32::inverse_lerp(from.z, to.z, self.centre.z)), radius)
+    }
 }
 
 /// One end of a [`Court`].

@@ -45,6 +45,14 @@ impl Spin {
         Vec3::new(self.top, self.side, self.cork).length()
     }
 
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            top: self.top + other.top,
+            side: self.side + other.side,
+            cork: self.cork + other.cork,
+        }
+    }
+
     pub(crate) fn scaled(self, factor: f32) -> Self {
         Self { top: self.top * factor, side: self.side * factor, cork: self.cork * factor }
     }

@@ -11,7 +11,9 @@ use super::{
 use crate::{
     physics::{BodyId, KeepState, Spin},
     soft::Fractured,
-    striking::{BallProgress, Ending, InPlay, LastShot, Progress, StrikingSystems, Stroke},
+    striking::{
+        Arm, BallProgress, Ending, Expiry, InPlay, LastShot, Progress, StrikingSystems, Stroke,
+    },
 };
 
 /// In a quiz, less topspin or backspin than this, rev/s, is no spin.
@@ -99,20 +101,26 @@ impl Drill {
 
 pub(super) fn tally_returns(
     mut messages: MessageReader<BallProgress>,
-    mut balls: Query<(&FedBy, &FedBall, &mut InPlay)>,
+    mut balls: Query<(&FedBy, &FedBall, &mut InPlay, &mut Expiry)>,
+    arms: Query<&Arm>,
     mut machines: Query<(&Machine, &Transform, &mut Drill)>,
 ) {
     for message in messages.read() {
-        let Ok((fed_by, fed, mut play)) = balls.get_mut(message.ball) else { continue };
+        let Ok((fed_by, fed, mut play, mut expiry)) = balls.get_mut(message.ball) else { continue };
         let Ok((machine, transform, mut drill)) = machines.get_mut(fed_by.0) else { continue };
         let drill = &mut *drill;
         drill.shots.resize(machine.shots.len().max(fed.shot + 1), Tally::default());
         let own_end = machine.court.end_of(transform.translation);
         match message.progress {
+            // Only the return of the feed counts, and not the rally that may follow.
+            _ if message.play.strokes() > 1 => {}
             Progress::Landed(end) if end == own_end => {
                 drill.count_return(fed.shot);
-                // A machine returns nothing.
-                play.stop();
+                if arms.iter().any(|arm| arm.end == own_end) {
+                    *expiry = Expiry::AFTER_PLAY;
+                } else {
+                    play.stop();
+                }
             }
             Progress::Ended { loser, ending } if loser != own_end => {
                 drill.count_miss(fed.shot, ending);
@@ -172,10 +180,13 @@ fn score_quiz(
             continue;
         };
         let right = match message.progress {
+            _ if message.play.strokes() > 1 => continue,
             Progress::Struck(_) => shots
                 .iter()
                 .any(|shot| shot.ball == message.ball && shot.stroke == correct_answer(fed.spin)),
-            Progress::Ended { ending, .. } if ending.is_whiff() => false,
+            Progress::Ended { ending, .. } if ending.is_whiff() && message.play.strokes() == 0 => {
+                false
+            }
             _ => continue,
         };
         drill.last_reading = Some(right);

@@ -132,6 +132,7 @@ pub(super) fn feed(
     environment: Environment,
     mut machines: Query<MachineQuery>,
     players: Query<(&Arm, &Intent)>,
+    balls: Query<(&FedBy, &InPlay)>,
     mut launched: MessageWriter<Launched>,
     mut commands: Commands,
 ) {
@@ -148,7 +149,10 @@ pub(super) fn feed(
         let from = feeder.transform.translation;
         let receiver = machine.court.end_of(from).other();
         let player = players.iter().find(|(arm, _)| arm.end == receiver);
-        if tuning.held {
+        // A paddle at the machine's end plays each ball on, so the feed waits for the rally to end.
+        let is_rally = players.iter().any(|(arm, _)| arm.end != receiver)
+            && balls.iter().any(|(by, play)| by.0 == feeder.entity && play.receiver().is_some());
+        if tuning.held || is_rally {
             feed.countdown = feed.countdown.max(2.0 * CALL_DELAY * tuning.rate);
             continue;
         } else if player.is_some_and(|(_, intent)| intent.toss) {

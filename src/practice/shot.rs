@@ -8,6 +8,10 @@ use crate::{
     striking::Hand,
 };
 
+/// How near its spin on arrival a shot must come, rev/s, and the most corrections that it gets.
+const SPIN_TOLERANCE: f32 = 0.5;
+const MAX_SPIN_ITERATIONS: u8 = 60;
+
 /// One kind of ball in a [`Machine`](super::Machine)'s programme.
 #[derive(Reflect, Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -28,6 +32,8 @@ pub struct Shot {
     pub times: u32,
     /// How likely it is, when the machine shuffles.
     pub weight: f32,
+    /// The spin after it lands, if that is what `spin` was solved for.
+    pub(crate) arrival_spin: Option<Spin>,
 }
 
 /// How a shot's launch is given.
@@ -77,6 +83,7 @@ impl Shot {
             wait: None,
             times: 1,
             weight: 1.0,
+            arrival_spin: None,
         }
     }
 
@@ -85,7 +92,9 @@ impl Shot {
         let serve = if self.serve { " serve" } else { "" };
         self.name.clone().unwrap_or_else(|| match self.delivery {
             Delivery::Launch(launch) => format!("{}{serve}, {} m/s", self.spin, launch.speed),
-            Delivery::To(spot, _) => format!("{}{serve}, {spot}", self.spin),
+            Delivery::To(spot, _) => {
+                format!("{}{serve}, {spot}", self.arrival_spin.unwrap_or(self.spin))
+            }
         })
     }
 
@@ -103,6 +112,31 @@ impl Shot {
                     .solve(flight, (has_court || implies_court).then_some(court))
             }
         }
+    }
+
+    /// Sets the spin at launch so that the ball has its `arrival_spin` after it lands. A bounce never
+    /// amplifies a change of spin, so fixed-point iteration converges.
+    pub(crate) fn solve_launch_spin(&mut self, context: LaunchContext) -> Result<(), AimError> {
+        let (Some(wanted), Delivery::To(spot, _)) = (self.arrival_spin, self.delivery) else {
+            return Ok(());
+        };
+        let LaunchContext { flight, court, .. } = context;
+        let bounce_at = |motion, height: f32| {
+            let landing = flight.descend(motion, height + flight.ball().radius, f32::INFINITY).end;
+            flight.bounce(landing, court.surface, Vec3::Y, Vec3::ZERO)
+        };
+        self.spin = wanted;
+        for _ in 0..MAX_SPIN_ITERATIONS {
+            let launch = self.solve(context)?;
+            let crossing = if self.serve { bounce_at(launch, court.centre.y) } else { launch };
+            let arrived = Spin::of(&bounce_at(crossing, context.point(spot).y));
+            let error = wanted.plus(arrived.scaled(-1.0));
+            if error.rate() < SPIN_TOLERANCE {
+                return Ok(());
+            }
+            self.spin = self.spin.plus(error);
+        }
+        Err(AimError::OutOfReach)
     }
 
     /// [`Self::solve`] with the speed multiplied by `factor`, clamped to the range that still

@@ -65,7 +65,8 @@ impl CsvRow for (f64, String, Readings) {
 }
 
 impl CsvRow for Event {
-    const COLUMNS: &str = "t,name,kind,other,x,y,z,vx,vy,vz,wx,wy,wz,detail";
+    const COLUMNS: &str = "t,name,kind,other,x,y,z,vx,vy,vz,wx,wy,wz,detail,\
+        before_vx,before_vy,before_vz,before_wx,before_wy,before_wz";
 
     fn cells(&self) -> impl Iterator<Item = String> {
         let words = [
@@ -74,7 +75,14 @@ impl CsvRow for Event {
             self.kind.word().to_owned(),
             escape_formula(&self.other),
         ];
-        words.into_iter().chain(numbers(&self.motion)).chain([escape_formula(&self.detail)])
+        let before = self.before;
+        let before =
+            (0..6).map(move |at| before.map(|it| number(it[at / 3][at % 3])).unwrap_or_default());
+        words
+            .into_iter()
+            .chain(numbers(&self.motion))
+            .chain([escape_formula(&self.detail)])
+            .chain(before)
     }
 }
 
@@ -116,6 +124,18 @@ impl CsvTable<Event> {
     }
 }
 
+/// Writes a whole table, and leaves `output` to be committed.
+pub(crate) fn write_csv(
+    output: impl Write,
+    columns: impl Iterator<Item = impl AsRef<str>>,
+    mut rows: impl Iterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(output);
+    row(&mut writer, columns.map(|name| escape_formula(name.as_ref())))?;
+    rows.try_for_each(|cells| row(&mut writer, cells.into_iter()))?;
+    writer.flush()
+}
+
 /// Keeps the kind of an I/O error, which csv's own conversion hides.
 fn row<W: Write>(
     writer: &mut csv::Writer<W>,
@@ -135,7 +155,7 @@ fn numbers(motion: &Motion) -> impl Iterator<Item = String> {
 }
 
 /// The shortest digits that read back as the same `f32`.
-fn number(value: f32) -> String {
+pub(crate) fn number(value: f32) -> String {
     if value != 0.0 && value.abs() < 1e-6 {
         format!("{value:e}")
     } else {
@@ -144,7 +164,7 @@ fn number(value: f32) -> String {
 }
 
 /// Stops a spreadsheet from taking `text` for a formula.
-fn escape_formula(text: &str) -> String {
+pub(crate) fn escape_formula(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         format!("'{text}")
     } else {

@@ -32,6 +32,8 @@ pub(crate) struct Event {
     /// The ids of the bodies that `name` and `other` name. Names need not be unique, and ids are.
     pub ids: [Option<BodyId>; 2],
     pub motion: Motion,
+    /// The velocity and angular velocity just before a bounce. A replay of version 1 has none.
+    pub before: Option<[Vec3; 2]>,
     pub detail: String,
     /// The approach speed of a bounce or an impact along the normal, m/s.
     pub approach: f32,
@@ -109,6 +111,7 @@ pub(super) fn gather(
         kind,
         other: name(other),
         motion,
+        before: None,
         detail: String::new(),
         approach: 0.0,
         is_hit: false,
@@ -119,6 +122,7 @@ pub(super) fn gather(
         .extend(launches.read().map(|m| event(EventKind::Launch, m.time, m.ball, m.by, m.motion)));
     events.extend(contacts.read().map(|m| Event {
         approach: m.approach,
+        before: Some([m.before.velocity, m.before.angular_velocity]),
         is_hit: paddles.contains(m.other),
         ..event(EventKind::Bounce, m.time, m.ball, m.other, m.after)
     }));

@@ -40,15 +40,17 @@ pub(crate) use self::{
     replay::{Playback, Replay},
     timeline::Timeline,
 };
+pub(crate) use self::{
+    csv_tables::{escape_formula, number, write_csv},
+    events::{Event, EventKind, Events},
+    export::{Export, ExportError},
+    plot::{COLOURS, xml_safe},
+    sampling::{BodyKind, BodyState, body_states},
+    source::RunSource,
+};
 pub use self::{
     events::Jumped,
     history::{History, HistoryPlugin},
     saving::{Extent, save_replay},
     seeking::Seek,
-};
-pub(crate) use self::{
-    events::{Event, EventKind, Events},
-    export::{Export, ExportError},
-    sampling::{BodyKind, BodyState, body_states},
-    source::RunSource,
 };

@@ -30,7 +30,7 @@ const AXIS: u32 = 48;
 const TITLE: u32 = 36;
 
 /// Okabe and Ito's colours, which stay distinct with the common kinds of colour blindness.
-const COLOURS: [RGBColor; 7] = [
+pub(crate) const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -246,7 +246,7 @@ fn line_style(index: usize) -> ShapeStyle {
 }
 
 /// XML cannot hold control characters, even escaped.
-fn xml_safe(text: &str) -> String {
+pub(crate) fn xml_safe(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 

@@ -25,7 +25,9 @@ impl RunSource {
     pub fn open(name: &Path) -> Result<Self, Diagnostic> {
         match SceneSource::named(name) {
             SceneSource::File(path) if is_replay(&path) => Replay::load(&path).map(Self::Replay),
-            source => Scene::load(&source).map(Self::Scene),
+            source => {
+                Scene::load(&source).and_then(|scene| scene.drills().map(|_| Self::Scene(scene)))
+            }
         }
     }
 

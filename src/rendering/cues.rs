@@ -19,7 +19,7 @@ use crate::{
     scene::Tint,
     settings::Settings,
     striking::{Arm, InPlay, Incoming, LastShot, Outcome, Swing},
-    table_tennis::Player,
+    table_tennis::{PatternProgress, Player},
 };
 
 /// Cues lie this far above their surface, m, to avoid z-fighting.
@@ -72,16 +72,21 @@ fn upload_mesh(
     }
 }
 
-fn targets(targets: Query<(&Transform, &Target, Option<&Tint>)>, mut cues: ResMut<CueMesh>) {
-    for (transform, target, tint) in &targets {
-        let (centre, colour) = (
-            transform.translation + SURFACE_OFFSET,
-            tint.map_or(Color::srgb_u8(255, 120, 190), |tint| tint.0),
-        );
-        cues.rings(centre, &[(0.0, 0.3), (target.radius, 0.14)], colour);
-        cues.circle(centre, target.radius, 0.012, colour).circle(
+fn targets(
+    targets: Query<(&Transform, &Target, Option<&Tint>)>,
+    patterns: Query<&PatternProgress>,
+    mut cues: ResMut<CueMesh>,
+) {
+    let fixed =
+        targets.iter().map(|(pose, target, tint)| ((pose.translation, target.radius), tint));
+    let moving = patterns.iter().filter_map(|progress| Some((progress.target?, None)));
+    for ((centre, radius), tint) in fixed.chain(moving) {
+        let (centre, colour) =
+            (centre + SURFACE_OFFSET, tint.map_or(Color::srgb_u8(255, 120, 190), |tint| tint.0));
+        cues.rings(centre, &[(0.0, 0.3), (radius, 0.14)], colour);
+        cues.circle(centre, radius, 0.012, colour).circle(
             centre,
-            0.4 * target.radius,
+            0.4 * radius,
             0.008,
             colour.with_alpha(0.6),
         );

@@ -35,7 +35,7 @@ pub(crate) use self::{
     quality::ForcedQuality,
     readiness::{PipelinesReady, is_compiling},
     trails::{MAX_COMPARED_BALLS, spin_colour},
-    visuals::VisualOf,
+    visuals::{BallScale, VisualOf},
 };
 use crate::settings::Settings;
 

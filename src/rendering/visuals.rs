@@ -22,14 +22,19 @@ const MAX_SHOWN_SPIN: f32 = 4.0 * TAU;
 const FADED_ALPHA: u8 = 110;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (interpolate_transforms, scale_and_spin_balls, fade_paddles)
-            .chain()
-            .in_set(InterpolateVisuals),
-    )
-    .add_observer(sync_ball_rotations);
+    app.insert_resource(BallScale(1.0))
+        .add_systems(
+            Update,
+            (interpolate_transforms, scale_and_spin_balls, fade_paddles)
+                .chain()
+                .in_set(InterpolateVisuals),
+        )
+        .add_observer(sync_ball_rotations);
 }
+
+/// The factor on the size at which balls are drawn.
+#[derive(Resource)]
+pub(crate) struct BallScale(pub f32);
 
 /// After this set, visuals are where they will be drawn.
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
@@ -82,7 +87,7 @@ pub(super) fn viewpoints(
 }
 
 fn scale_and_spin_balls(
-    time: Res<Time<Virtual>>,
+    (time, scale): (Res<Time<Virtual>>, Res<BallScale>),
     cameras: Query<(&GlobalTransform, &Projection), With<Camera3d>>,
     balls: Query<(&Ball, &AngularVelocity)>,
     mut visuals: Query<(&VisualOf, &mut Transform, Has<MinScreenSize>)>,
@@ -95,8 +100,8 @@ fn scale_and_spin_balls(
             .iter()
             .filter(|_| has_min_size)
             .map(|(eye, slope)| 2.0 * MIN_SCREEN_RADIUS * slope * eye.distance(shown.translation));
-        let mut next = shown
-            .with_scale(Vec3::splat(min_radii.reduce(f32::min).unwrap_or(0.0).max(ball.radius)));
+        let radius = min_radii.reduce(f32::min).unwrap_or(0.0).max(ball.radius);
+        let mut next = shown.with_scale(Vec3::splat(scale.0 * radius));
         if spin.0 != Vec3::ZERO {
             let slowed = spin.0 / (1.0 + (spin.0 / max_spin).length_squared()).sqrt();
             next.rotation = turned(shown.rotation, slowed * time.delta_secs());

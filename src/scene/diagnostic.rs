@@ -77,7 +77,6 @@ impl Diagnostic {
     }
 
     /// The message and its help on one line, without the excerpt.
-    #[cfg(feature = "game")]
     pub(crate) fn one_line(&self) -> String {
         let help = self.0.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
         self.0.message.clone() + &help
@@ -114,6 +113,15 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// The one of `known` that is the fewest edits from `found`, however many that is.
+pub(crate) fn nearest<'a>(
+    found: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let found: String = found.to_lowercase().chars().take(128).collect();
+    known.into_iter().min_by_key(|name| strsim::osa_distance(&found, &name.to_lowercase()))
+}
 
 /// "did you mean …?", if one of `known` is near enough to `found`.
 pub(super) fn suggestion<'a>(

@@ -25,9 +25,11 @@ const MAX_COMPOUND_PARTS: usize = 1_000;
 const MAX_DYNAMIC_PARTS: usize = 20_000;
 
 /// The format's lists, and the most items that all lists of that name in one file may have.
-const LISTS: [(&str, usize); 14] = [
+const LISTS: [(&str, usize); 16] = [
     ("entities", MAX_ENTITIES),
     ("shots", 10_000),
+    ("strokes", 1_000),
+    ("drills", 100),
     ("without", MAX_ENTITIES),
     ("colours", MAX_ENTITIES),
     ("colors", MAX_ENTITIES),

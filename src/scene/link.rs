@@ -33,7 +33,7 @@ pub(crate) enum LinkError {
     Newer,
     #[error("it names no built-in scene")]
     NoSuchScene,
-    #[error("the scene needs a model or a base from a file, and a link cannot carry one")]
+    #[error("the scene needs a model, a base or a drill from a file, and a link cannot carry one")]
     NeedsFile,
     #[error("its scene has an error: {0}")]
     Scene(String),
@@ -89,9 +89,9 @@ fn check_text(text: &str) -> Result<(), LinkError> {
     let file = syntax::parse("link", text, &mut SizeTotals::default())
         .map_err(|error| LinkError::Scene(error.message().to_owned()))?;
     let own = SceneSource::Text(String::new());
-    let base = file.base.as_deref().map(|base| own.base(base));
+    let scenes = file.base.iter().chain(&file.drills).map(|reference| own.base(reference));
     let models = file.entities.iter().flat_map(|spec: &EntitySpec| spec.model_sources(&own));
-    match base.into_iter().chain(models).all(|source| matches!(source, SceneSource::Builtin(_))) {
+    match scenes.chain(models).all(|source| matches!(source, SceneSource::Builtin(_))) {
         true => Ok(()),
         false => Err(LinkError::NeedsFile),
     }

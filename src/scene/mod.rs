@@ -11,7 +11,7 @@ mod builtin;
 mod components;
 mod diagnostic;
 mod document;
-#[cfg(feature = "game")]
+#[cfg_attr(not(feature = "game"), expect(dead_code, reason = "a sweep needs only part of it"))]
 mod editing;
 mod expectations;
 mod extensions;
@@ -36,6 +36,7 @@ mod spawn_plan;
 mod spawning;
 mod syntax;
 mod tokens;
+mod training_plan;
 mod warnings;
 
 #[cfg(feature = "game")]
@@ -43,6 +44,8 @@ pub use self::plugin::{OpenScene, ScenePlugin, SceneStatus};
 pub(crate) use self::{
     archive::SceneArchive,
     components::{SolidModels, SpawnedFrom},
+    diagnostic::nearest,
+    editing::{Draft, EditTarget, NumericField, RonNode, SceneTemplate},
     expectations::{ExpectationCheck, Observation},
     extensions::Standalone,
     models::ModelUser,
@@ -59,10 +62,7 @@ pub use self::{
 };
 #[cfg(feature = "game")]
 pub(crate) use self::{
-    editing::{
-        Draft, EditTarget, Field, FieldChange, Form, HeldBack, RonNode, Variant, show_draft,
-        watch_draft,
-    },
+    editing::{Field, FieldChange, Form, HeldBack, Variant, show_draft, watch_draft},
     format::{AthleteSpec, Build, ColourSpec, Hairstyle, NumberRange, Venue, ZONE_WORDS},
     outline::PathStep,
     plugin::{SceneOpened, SceneRequested, open_unwatched},

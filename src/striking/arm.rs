@@ -55,6 +55,11 @@ impl Arm {
         }
     }
 
+    /// Whether a ball that is met `lateral` metres right of the centre line takes the backhand face.
+    pub(crate) fn is_on_backhand(&self, lateral: f32) -> bool {
+        lateral * self.hand.side() < -self.range.reach.x
+    }
+
     /// Converts a world `point` to this arm's frame, which is the frame of its [`Intent`].
     pub fn seen(&self, court: Option<&Court>, point: Vec3) -> Vec3 {
         self.end.turn(point - court.map_or(self.origin, |court| court.centre))

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::stroke::Stroke;
+use crate::physics::Spin;
 
 /// What the holder of a striker wants, now. Devices, computer players and tests all write this.
 ///
@@ -39,6 +40,8 @@ pub struct Intent {
     pub(crate) is_sideways_only: bool,
     /// A stroke that a gesture chooses in this tick, in place of the buttons.
     pub(crate) swipe: Option<Swipe>,
+    /// The topspin and sidespin that the planner is to give the ball, as nearly as it can.
+    pub(crate) spin: Option<Spin>,
 }
 
 /// A stroke that is chosen at one moment, with nothing to hold or let go.

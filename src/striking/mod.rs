@@ -49,7 +49,8 @@ pub use self::{
     swing::Swing,
 };
 pub(crate) use self::{
-    expiry::Expiry, placement::ShotPlacement, schedule::configure_play_sets, teammate::Teammate,
+    expiry::Expiry, placement::ShotPlacement, prepared_stroke::FULL_SIDESPIN,
+    schedule::configure_play_sets, spin_reading::has_backspin, teammate::Teammate,
 };
 #[cfg(feature = "game")]
 pub(crate) use self::{intent::Swipe, prepared_stroke::TRIM, stroke_selection::PRESS_THRESHOLD};

@@ -41,6 +41,7 @@ mod tolerance {
     pub const SPEED: f32 = 1.5;
     /// rev/s.
     pub const SPIN: f32 = 6.0;
+    pub const ASKED_SPIN: f32 = 2.0;
 }
 
 /// A stroke tries to keep this fraction of its natural spin, whatever the ball that it meets.
@@ -62,6 +63,8 @@ pub(crate) struct StrokeProblem<'a> {
     pub assist: Assist,
     pub stroke: Stroke,
     pub natural: Technique,
+    /// The topspin to give the ball, rev/s, in place of what the natural technique gives.
+    pub topspin: Option<f32>,
     /// The striker's speed to the right, m/s.
     pub sweep: f32,
     /// The fastest that it can be moving toward the target, m/s.
@@ -129,6 +132,12 @@ impl StrokeProblem<'_> {
         (normal, ahead * plan.technique.forward + Vec3::Y * plan.technique.up + right * self.sweep)
     }
 
+    /// The ball just after the stroke.
+    pub fn outcome(&self, plan: StrokePlan) -> Motion {
+        let (normal, velocity) = self.pose(plan);
+        self.flight.bounce(self.ball, self.rubber, normal, velocity)
+    }
+
     fn bounds(&self) -> [(f32, f32); 4] {
         let natural = self.natural;
         let face = |range: f32| {
@@ -180,9 +189,11 @@ impl StrokeProblem<'_> {
     fn residuals(&self, plan: StrokePlan) -> [f32; 9] {
         let (court, radius) = (self.court, self.flight.ball().radius);
         let (level, net) = (court.centre.y + radius, court.centre.z);
-        let (normal, velocity) = self.pose(plan);
-        let mut motion = self.flight.bounce(self.ball, self.rubber, normal, velocity);
-        let lost_spin = self.lost_spin(&motion);
+        let mut motion = self.outcome(plan);
+        let spin_error = match self.topspin {
+            Some(wanted) => (Spin::of(&motion).top - wanted) / tolerance::ASKED_SPIN,
+            None => self.lost_spin(&motion) / tolerance::SPIN,
+        };
         let mut off_own_half = 0.0;
         if self.serve {
             let first = self.flight.descend(motion, level, net).end;
@@ -210,7 +221,7 @@ impl StrokeProblem<'_> {
             (plan.technique.face - natural.face) / tolerance::FACE,
             (plan.technique.forward - natural.forward) / tolerance::SPEED,
             (plan.technique.up - natural.up) / tolerance::SPEED,
-            lost_spin / tolerance::SPIN,
+            spin_error,
         ]
     }
 

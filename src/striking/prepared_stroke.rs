@@ -17,7 +17,10 @@ use super::{
     stroke::Stroke,
     stroke_selection::StrokeSelection,
 };
-use crate::physics::{BodyId, Court, Flight, Motion, Random, Spin, Surface, TICK};
+use crate::{
+    math::ramp,
+    physics::{BodyId, Court, Flight, Motion, Random, Spin, Surface, TICK},
+};
 
 /// The swing begins this many ticks before contact: 0.3 s.
 pub(super) const SWING_TICKS: u64 = 72;
@@ -60,6 +63,9 @@ const LIFT_SPEEDS: (f32, f32) = (0.0, 1.2);
 /// Such a stroke also turns into a block by this fraction.
 const MISMATCH_SLOWING: f32 = 0.7;
 
+/// About the sidespin that a full sideways sweep gives, rev/s.
+pub(crate) const FULL_SIDESPIN: f32 = 41.0;
+
 /// The inputs for preparing a stroke, valid for one tick.
 pub(super) struct StrokeContext<'a> {
     pub now: u64,
@@ -98,6 +104,8 @@ pub(super) struct PreparedStroke {
     plan: Option<(StrokePlan, StrokeSelection)>,
     /// This stroke's errors in the face's two angles, in standard deviations.
     noise: Vec2,
+    /// What is added to the sidespin input to give the ball [`Intent::spin`].
+    sidespin_correction: f32,
 }
 
 /// The striker at the moment of contact.
@@ -121,6 +129,7 @@ impl PreparedStroke {
             mismatch: 0.0,
             plan: None,
             noise: Vec2::new(random.normal(1.0), random.normal(1.0)),
+            sidespin_correction: 0.0,
         }
     }
 
@@ -150,10 +159,9 @@ impl PreparedStroke {
         else {
             return;
         };
-        let side = court.seen_from(arm.end, ball.position).x * arm.hand.side();
         self.backhand.get_or_insert(match incoming.is_toss {
             true => context.serve_action == Some(ServeAction::Backhand),
-            false => side < -arm.range.reach.x,
+            false => arm.is_on_backhand(court.seen_from(arm.end, ball.position).x),
         });
         // A serve ignores the line of sight: it is aimed by the hand's position alone.
         let eye = intent.eye.filter(|_| !incoming.is_toss);
@@ -239,6 +247,12 @@ impl PreparedStroke {
         perturbed.turn += angle_error.y;
         let (normal, velocity) = problem.pose(perturbed);
         self.pose = Some(ContactPose { normal, velocity });
+        if let Some(wanted) = context.intent.spin {
+            // The planner does not vary the sideways speed, so each plan corrects it for the next.
+            let error = wanted.side - Spin::of(&problem.outcome(plan)).side;
+            self.sidespin_correction =
+                (self.sidespin_correction + error / FULL_SIDESPIN).clamp(-2.0, 2.0);
+        }
     }
 
     fn problem<'a>(
@@ -252,28 +266,25 @@ impl PreparedStroke {
         let assist = if serve { Assist::Full } else { arm.assist };
         let mut natural =
             arm.repertoire.technique(selection.stroke, selection.strength, selection.attack);
-        let mut sidespin = intent.sidespin;
+        let mut sidespin = intent.sidespin + self.sidespin_correction;
         if serve {
             natural = arm.repertoire.serve(selection.stroke, selection.strength);
         } else {
             natural.forward += (-hand_velocity.y).clamp(0.0, MAX_HAND_SPEED_BONUS);
             if selection.stroke == Stroke::Topspin {
                 let height = (ball.position.y - court.centre.y) / arm.range.height;
-                let high = f32::inverse_lerp(SMASH_HEIGHTS.0, SMASH_HEIGHTS.1, height);
-                natural =
-                    natural.lerp(arm.repertoire.smash, selection.attack * high.clamp(0.0, 1.0));
+                let smash = selection.attack * ramp(SMASH_HEIGHTS, height);
+                natural = natural.lerp(arm.repertoire.smash, smash);
             }
-            let swept = f32::inverse_lerp(SWEEP_SPEEDS.0, SWEEP_SPEEDS.1, hand_velocity.x.abs());
             // Brushing to the right turns the ball so that it curves to the left.
-            sidespin -= swept.clamp(0.0, 1.0) * hand_velocity.x.signum();
+            sidespin -= ramp(SWEEP_SPEEDS, hand_velocity.x.abs()) * hand_velocity.x.signum();
         }
         natural = natural.lerp(arm.repertoire.block, MISMATCH_SLOWING * self.mismatch);
         if assist != Assist::Full {
             natural.face += TRIM * intent.trim;
         }
         let low = serve || selection.stroke == Stroke::Backspin;
-        let pace = f32::inverse_lerp(LIFT_SPEEDS.0, LIFT_SPEEDS.1, ball.velocity.xz().length());
-        let lift = MISMATCH_LIFT * self.mismatch * pace.clamp(0.0, 1.0);
+        let lift = MISMATCH_LIFT * self.mismatch * ramp(LIFT_SPEEDS, ball.velocity.xz().length());
         let margin = arm.repertoire.margin
             * (if low { 0.55 } else { 1.0 } * (1.0 - 0.55 * selection.attack) + lift);
         StrokeProblem {
@@ -285,6 +296,7 @@ impl PreparedStroke {
             assist,
             stroke: selection.stroke,
             natural,
+            topspin: intent.spin.map(|spin| spin.top),
             sweep: -sidespin.clamp(-1.0, 1.0) * arm.repertoire.sweep,
             max_forward_speed: arm.limits.max_forward_speed(),
             max_vertical_speed: max_vertical_speed(context, ball.position),

@@ -8,12 +8,14 @@ use super::{
     opponent::{Opponent, Style},
     opponent_model::OpponentModel,
     partner::Partner,
+    pattern::{PartnerShot, Pattern},
     rally_game::RallyGame,
     serving::Server,
     tactics::{ShotSituation, Tactic, Tactician},
 };
 use crate::{
-    physics::{BodyId, Clock, Court, End, Motion, Random, TICK, ticks_in},
+    math::ramp,
+    physics::{BodyId, Clock, Collider, Court, End, Motion, Random, TICK, ticks_in},
     practice::Drill,
     striking::{
         Arm, BallProgress, Hand, InPlay, Incoming, Intent, StrikingSystems, Stroke, Swing, Teammate,
@@ -76,6 +78,7 @@ struct ComputerQuery {
     rally_game: Option<(&'static RallyGame, &'static Drill)>,
     teammate: Option<&'static Teammate>,
     arm: &'static mut Arm,
+    collider: &'static Collider,
     incoming: &'static Incoming,
     swing: &'static Swing,
     is_server: Has<Server>,
@@ -103,6 +106,7 @@ fn play(
     )>,
     balls: Query<&InPlay>,
     servers: Query<(), With<Server>>,
+    patterns: Query<&Pattern>,
 ) {
     let paddles =
         Vec::from_iter(holders.p0().iter().map(|(&id, arm, pose, teammate)| SeenPaddle {
@@ -118,29 +122,43 @@ fn play(
     let rallying = servers.is_empty() && !balls.iter().any(InPlay::is_serve);
     let is_expedited = game.is_some_and(|game| game.is_expedited());
     for mut computer in &mut holders.p1() {
+        let play = computer.incoming.ball().and_then(|ball| balls.get(ball).ok());
+        let strokes = play.map_or(0, InPlay::strokes);
         let (opponent, partner) = computer.role;
+        let pattern =
+            patterns.iter().find(|it| partner.is_some() && it.pupil_end != computer.arm.end);
+        let free_ending =
+            pattern.and_then(|it| it.free_ending.filter(|_| it.index(strokes).is_none()));
+        let (opponent, partner) =
+            (opponent.copied().or(free_ending), partner.filter(|_| free_ending.is_none()));
         let skill = opponent.map_or_else(Partner::skill, |opponent| opponent.skill());
         let style = opponent.map_or(Style::AllRounder, |opponent| opponent.style);
         let habits = computer.habits.copied().unwrap_or_default();
-        let predict_interception = predict_interception(&computer, style, &court, &clock);
+        let stands_back = computer.state.tactic.is_some_and(|tactic| tactic.stands_back);
+        let footwork = if stands_back { Style::Chopper } else { style };
+        let predict_interception = predict_interception(&computer, footwork, &court, &clock);
         let (arm, incoming, state) = (*computer.arm, computer.incoming, &mut *computer.state);
         let lateral_of = |paddle: &SeenPaddle| court.seen_from(arm.end, paddle.position).x;
         let other_player = next_striker(arm.end.other());
-        let partner_tactic = partner.map(|partner| {
-            partner.tactic(&court, arm.end, other_player.map(|it| it.hand).unwrap_or_default())
-        });
+        let partner_tactic = |ball: Option<&Motion>, random: &mut Random| {
+            let usual = PartnerShot::new(partner?.to);
+            let shot = pattern.and_then(|it| it.partner_shot(strokes, random)).unwrap_or(usual);
+            let reply = ball.zip(computer.collider.faces()).map(|(ball, faces)| {
+                (faces[usize::from(arm.is_on_backhand(ball.position.x))], ball)
+            });
+            let receiver = (arm.end, other_player.map(|it| it.hand).unwrap_or_default());
+            Some(shot.tactic(&court, receiver, reply))
+        };
         let time_to_contact = computer.swing.seconds_to_contact(&clock);
         let waiting_distance = if rallying { style } else { Style::AllRounder }.waiting_distance();
         let mut place = Vec2::new(0.0, 0.5 * court.length + waiting_distance);
         let mut toss = false;
-        let play = incoming.ball().and_then(|ball| balls.get(ball).ok());
-        let strokes = play.map_or(0, InPlay::strokes);
         let ComputerState { random, model, tactic, serve } = state;
 
         if computer.is_server {
             let (lateral, due) = *serve.get_or_insert_with(|| {
                 let chosen = Tactician { style, skill: &skill, habits, model, random }.serve();
-                *tactic = partner_tactic.or(Some(chosen));
+                *tactic = partner_tactic(None, random).or(Some(chosen));
                 let lateral = random.symmetric(SERVE_SPREAD);
                 let lateral = if computer.teammate.is_some() { STEP_ASIDE } else { lateral };
                 (lateral, clock.ticks() + ticks_in(SERVE_SECONDS))
@@ -157,7 +175,7 @@ fn play(
                     strokes,
                     is_against_the_clock: is_expedited && strokes.is_multiple_of(2),
                 };
-                *tactic = Some(match (partner_tactic, computer.rally_game) {
+                *tactic = Some(match (partner_tactic(Some(&apex), random), computer.rally_game) {
                     (Some(gentle), Some((_, drill))) => {
                         RallyGame::quicken(gentle, drill.score, random)
                     }
@@ -188,10 +206,8 @@ fn play(
         }
 
         let hand = computer.intent.hand.unwrap_or(arm.range.ready);
-        let fatigue = opponent.map_or(0.0, |_| {
-            f32::inverse_lerp(FATIGUE_STROKES.0, FATIGUE_STROKES.1, strokes as f32)
-        });
-        let hand_speed = skill.hand_speed * (1.0 - fatigue.clamp(0.0, 1.0));
+        let fatigue = opponent.map_or(0.0, |_| ramp(FATIGUE_STROKES, strokes as f32));
+        let hand_speed = skill.hand_speed * (1.0 - fatigue);
         let velocity = ((arm.range.confine(place) - hand) * HAND_GAIN).clamp_length_max(hand_speed);
         let buttons = buttons(tactic.unwrap_or_default(), time_to_contact);
         *computer.intent = Intent { hand: Some(hand + velocity * TICK), toss, ..buttons };
@@ -248,6 +264,7 @@ fn buttons(tactic: Tactic, time_to_contact: Option<f32>) -> Intent {
         aim: Some(tactic.aim),
         sidespin: tactic.sidespin,
         trim: tactic.length,
+        spin: tactic.spin,
         ..default()
     }
 }

@@ -143,12 +143,6 @@ impl Match {
         self.phase == Phase::AwaitingToss
     }
 
-    /// Whether it is for `paddle` to toss now.
-    #[cfg(feature = "game")]
-    pub(crate) fn awaits_toss_from(&self, paddle: Entity) -> bool {
-        self.awaits_toss() && self.striker(0) == paddle
-    }
-
     /// Who has won the match.
     pub fn winner(&self) -> Option<usize> {
         self.score.winner()

@@ -8,11 +8,14 @@ mod match_state;
 mod opponent;
 mod opponent_model;
 mod partner;
+mod pattern;
+mod pattern_drill;
 mod player;
 mod rally_game;
 #[cfg(feature = "game")]
 mod rubber;
 mod score;
+mod serve_report;
 mod serving;
 mod statistics;
 mod tactics;
@@ -24,6 +27,7 @@ pub(crate) use self::{
     computer::ComputerState,
     habits::{Habits, ServeSpin, Wing},
     opponent::ChosenRubber,
+    pattern::{PartnerShot, Pattern, PatternStroke, PupilStroke},
     rally_game::RallyGame,
 };
 pub use self::{
@@ -33,14 +37,16 @@ pub use self::{
     opponent::{Opponent, Style},
     partner::Partner,
     player::Player,
+    serve_report::ServeReport,
     statistics::Statistics,
     umpire::Reason,
 };
 #[cfg(feature = "game")]
 pub(crate) use self::{
+    pattern_drill::PatternProgress,
     rubber::Rubber,
     score::Score,
-    serving::{TOSS_DEPTH, TOSS_HEIGHT, TossedBy},
+    serving::{Server, TOSS_DEPTH, TOSS_HEIGHT, TossedBy},
 };
 use crate::{
     physics::{KeepState, RegisterSnapshotState},
@@ -63,6 +69,8 @@ impl Plugin for TableTennisPlugin {
             computer::plugin,
             match_flow::plugin,
             rally_game::plugin,
+            pattern_drill::plugin,
+            serve_report::plugin,
         ));
         app.keep_component::<Table>()
             .keep_component::<Net>()

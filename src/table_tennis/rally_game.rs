@@ -45,7 +45,7 @@ impl RallyGame {
     }
 }
 
-fn score(
+pub(super) fn score(
     mut steps: MessageReader<BallProgress>,
     mut games: Query<(&Arm, &mut RallyGame, &mut Drill)>,
 ) {

@@ -40,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 /// On a paddle that is to serve, until it has tossed.
 #[derive(Component, Reflect, Default, Clone)]
 #[reflect(Component)]
-pub(super) struct Server {
+pub(crate) struct Server {
     /// Whether the toss has been asked for. It follows as soon as the paddle is out of its way.
     asked: bool,
 }

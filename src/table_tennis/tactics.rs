@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     physics::{Motion, Random, Spin},
-    striking::Stroke,
+    striking::{Stroke, has_backspin},
 };
 
 /// A ball whose bounce peaks this far above the table, m, is smashed.
@@ -21,9 +21,6 @@ const LOW_HEIGHT: f32 = 0.3;
 
 /// A ball is fast if it still has this speed at the top of its bounce, m/s.
 const FAST_BALL_SPEED: f32 = 5.5;
-
-/// A ball with less topspin than this after its bounce, rev/s, was played with backspin.
-const BACKSPIN_THRESHOLD: f32 = 7.0;
 
 /// Between these numbers of strokes, the chance that any style attacks rises from 0 to 1. Two
 /// steady defenders would otherwise rally for ever.
@@ -64,6 +61,9 @@ pub(super) struct Tactic {
     pub aim: f32,
     pub length: f32,
     pub sidespin: f32,
+    pub spin: Option<Spin>,
+    /// Whether it is a chop, which is played from well behind the table.
+    pub stands_back: bool,
 }
 
 /// The inputs for choosing a shot, in the choosing player's frame.
@@ -113,6 +113,7 @@ impl Tactician<'_> {
             aim: random.symmetric(skill.placement_range),
             length: skill.placement_range * (usual + random.symmetric(0.5)),
             sidespin: random.symmetric(0.7 * skill.placement_range),
+            ..default()
         }
     }
 
@@ -141,6 +142,7 @@ impl Tactician<'_> {
             aim: away * width * (0.8 + random.symmetric(0.2)),
             length: skill.placement_range * random.symmetric(0.4),
             sidespin: skill.placement_range * random.symmetric(0.25),
+            ..default()
         }
     }
 
@@ -149,7 +151,7 @@ impl Tactician<'_> {
         let ShotSituation { ball, short, strokes, is_against_the_clock, .. } = *situation;
         let Skill { aggression, spin_reading, adaptability, .. } = *self.skill;
         let mut happens = |chance: f32| self.random.uniform() < chance;
-        let has_backspin = Spin::of(&ball).top < BACKSPIN_THRESHOLD && happens(spin_reading);
+        let has_backspin = has_backspin(Spin::of(&ball)) && happens(spin_reading);
         let fast = ball.velocity.length() > FAST_BALL_SPEED;
         let (first, last) = FORCED_ATTACK_STROKES;
         let last = if is_against_the_clock { 2.0 * EXPEDITE_RETURNS as f32 - 8.0 } else { last };
@@ -183,12 +185,12 @@ impl Style {
     /// that it plays badly. An all-rounder is also less sure of a low push, which rewards a player
     /// who answers its backspin with backspin.
     pub(super) fn added_unsteadiness(self, situation: &ShotSituation) -> f32 {
-        let (ball, topspin) = (situation.ball, Spin::of(&situation.ball).top);
+        let (ball, spin) = (situation.ball, Spin::of(&situation.ball));
         match self {
             Self::AllRounder if ball.position.x.abs() > WIDE_OFFSET => 2.1,
-            Self::AllRounder if topspin < BACKSPIN_THRESHOLD && ball.position.y < LOW_HEIGHT => 0.5,
-            Self::Looper if topspin < BACKSPIN_THRESHOLD => 0.5,
-            Self::Blocker if topspin > HEAVY_TOPSPIN => 0.7,
+            Self::AllRounder if has_backspin(spin) && ball.position.y < LOW_HEIGHT => 0.5,
+            Self::Looper if has_backspin(spin) => 0.5,
+            Self::Blocker if spin.top > HEAVY_TOPSPIN => 0.7,
             Self::Chopper if ball.position.z < SHORT_DEPTH => 1.4,
             _ => 0.0,
         }

@@ -1,26 +1,108 @@
-//! The part of the HUD that `sidespin render` draws: ball names, the score and the speed.
+//! What a film draws over the picture: ball names, the score, the speed, and any explanations.
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui::Align2};
+use bevy_egui::{
+    EguiContexts, EguiPlugin, EguiPrimaryContextPass,
+    egui::{self, Align2, RichText},
+};
 
-use super::{ball_labels, fonts, scoreboard, screen::Screen, theme, timeline::TimelineHeight};
+use super::{
+    ball_labels, fonts, force_arrows, layout::ScreenLayout, scene_painter::SceneCamera, scoreboard,
+    screen::Screen, theme, timeline::TimelineHeight,
+};
+use crate::{
+    physics::{AngularVelocity, Ball, BodyId, Environment, Mass, Motion, Spin, Velocity},
+    rendering::{VisualOf, spin_colour},
+    striking::InPlay,
+};
 
-/// Adds the captions to an app that has no [`UiPlugin`](super::UiPlugin).
-pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((EguiPlugin::default(), theme::plugin, fonts::plugin))
-        .init_resource::<Screen>()
-        .init_resource::<TimelineHeight>()
-        .add_systems(
-            EguiPrimaryContextPass,
-            (ball_labels::show, scoreboard::show, scoreboard::show_call, show_speed).chain(),
-        );
+/// More balls than this would bury the picture in arrows and words, so only the newest get them.
+const MAX_EXPLAINED_BALLS: usize = 4;
+
+#[derive(Resource, Debug, Clone, Default)]
+pub(crate) struct Captions {
+    /// The balls' names, the score and the speed.
+    pub labels: bool,
+    /// Each ball's spin, in words beside it.
+    pub spin: bool,
+    pub forces: bool,
+    /// A line at the bottom.
+    pub text: String,
 }
 
-fn show_speed(mut contexts: EguiContexts, time: Res<Time<Virtual>>) -> Result {
-    if time.relative_speed() != 1.0 {
+/// Simulated seconds for each second of the film, in the frame that is being drawn.
+#[derive(Resource)]
+pub(crate) struct FilmSpeed(pub f32);
+
+/// Adds the captions to an app that has no [`UiPlugin`](super::UiPlugin).
+impl Plugin for Captions {
+    fn build(&self, app: &mut App) {
+        let labels = (ball_labels::show, scoreboard::show, scoreboard::show_call, show_speed);
+        app.add_plugins((EguiPlugin::default(), theme::plugin, fonts::plugin))
+            .insert_resource(self.clone())
+            .insert_resource(FilmSpeed(1.0))
+            .init_resource::<Screen>()
+            .init_resource::<TimelineHeight>()
+            .add_systems(
+                EguiPrimaryContextPass,
+                (explain, labels.chain().run_if(|it: Res<Self>| it.labels), show_text).chain(),
+            );
+    }
+}
+
+fn show_speed(mut contexts: EguiContexts, speed: Res<FilmSpeed>) -> Result {
+    let shown = (speed.0 * 100.0).round() / 100.0;
+    if shown != 1.0 {
         theme::hud_box(contexts.ctx_mut()?, theme::area("speed", Align2::RIGHT_TOP, 0.0), |ui| {
-            ui.label(format!("Speed ×{}", time.relative_speed()));
+            ui.label(format!("Speed ×{shown}"));
         });
     }
+    Ok(())
+}
+
+fn show_text(mut contexts: EguiContexts, captions: Res<Captions>) -> Result {
+    if !captions.text.is_empty() {
+        let context = contexts.ctx_mut()?;
+        let width = ScreenLayout::of(context).fit(f32::INFINITY, theme::CARD_PADDING.x);
+        theme::hud_box(context, theme::area("caption", Align2::CENTER_BOTTOM, 0.0), |ui| {
+            ui.set_max_width(width);
+            ui.add(egui::Label::new(RichText::new(&captions.text).size(24.0)).wrap());
+        });
+    }
+    Ok(())
+}
+
+fn explain(
+    mut contexts: EguiContexts,
+    (camera, environment, captions): (SceneCamera, Environment, Res<Captions>),
+    balls: Query<(&BodyId, &Ball, &Mass, &Velocity, &AngularVelocity, Option<&InPlay>)>,
+    visuals: Query<(&VisualOf, &Transform)>,
+) -> Result {
+    let painter = camera.scene_painter(contexts.ctx_mut()?);
+    let mut shown: Vec<_> =
+        visuals.iter().filter_map(|(of, pose)| Some((balls.get(of.0).ok()?, pose))).collect();
+    shown.retain(|((.., play), _)| play.is_none_or(|play| play.receiver().is_some()));
+    shown.sort_by_key(|((id, ..), _)| std::cmp::Reverse(**id));
+    shown.truncate(MAX_EXPLAINED_BALLS);
+    for ((_, ball, mass, velocity, spin, _), pose) in &shown {
+        let motion = Motion::of(pose, velocity, spin);
+        if let Some(point) = painter.project(motion.position).filter(|_| captions.spin) {
+            let spin = Spin::of(&motion);
+            painter.label(
+                point,
+                egui::vec2(0.0, -52.0),
+                &spin.to_string(),
+                theme::colour(spin_colour(spin)),
+            );
+        }
+        if captions.forces {
+            force_arrows::draw(
+                &painter,
+                motion.position,
+                &environment.flight(**ball, **mass).forces(&motion),
+            );
+        }
+    }
+    painter.draw_labels(shown.iter().map(|(_, pose)| (pose.translation, pose.scale.x)));
     Ok(())
 }

@@ -6,7 +6,9 @@ use bevy_egui::{
     egui::{self, Align2, RichText},
 };
 
-use super::{layout::ScreenLayout, personal_bests, results::ResultButtons, theme, widgets};
+use super::{
+    layout::ScreenLayout, pattern, personal_bests, results::ResultButtons, theme, widgets,
+};
 use crate::{
     career::{Grading, LessonProgress, Unranked},
     physics::BodyId,
@@ -14,7 +16,7 @@ use crate::{
     recording::Playback,
     scene::{SceneSource, SceneStatus},
     settings::Settings,
-    table_tennis::{Match, Player, RallyGame},
+    table_tennis::{Match, Pattern, PatternProgress, Player, RallyGame},
 };
 
 /// The percentages of landed returns from which a result is shown as good, and as neither good nor bad.
@@ -42,7 +44,7 @@ impl PointSources<'_, '_> {
 }
 
 /// A value, and its name.
-type Figure = (String, &'static str);
+pub(super) type Figure = (String, &'static str);
 
 pub(super) fn show_count(
     mut contexts: EguiContexts,
@@ -50,6 +52,7 @@ pub(super) fn show_count(
     settings: Res<Settings>,
     (unranked, lesson): (Res<Unranked>, Option<Res<LessonProgress>>),
     rally_games: Query<(&RallyGame, &Drill)>,
+    patterns: Query<(&Pattern, &PatternProgress, &Drill)>,
     machines: Query<(&BodyId, &Machine, &Feed, &Drill)>,
     players: Query<(), With<Player>>,
     sources: PointSources,
@@ -70,6 +73,9 @@ pub(super) fn show_count(
             figures(ui, &sources.counts());
         }
         let record = settings.best_scores.get(&key).copied().unwrap_or(0);
+        for (pattern, progress, drill) in &patterns {
+            pattern::count(ui, pattern, progress, drill);
+        }
         for (game, drill) in &rally_games {
             let record = record.max(if_it_counts(drill.score));
             let shown = [(drill.score, "score"), (record, "record"), (game.lives, "lives")];
@@ -111,7 +117,7 @@ pub(super) fn show_count(
     Ok(())
 }
 
-fn figures(ui: &mut egui::Ui, figures: &[Figure]) {
+pub(super) fn figures(ui: &mut egui::Ui, figures: &[Figure]) {
     let is_small = ScreenLayout::of(ui.ctx()).is_small();
     let (per_row, gap, size) = if is_small { (4, 10.0, 17.0) } else { (usize::MAX, 20.0, 24.0) };
     for row in figures.chunks(per_row) {
@@ -131,6 +137,7 @@ pub(super) fn show_results(
     mut contexts: EguiContexts,
     machines: Query<(&BodyId, &Machine, &Drill)>,
     drills: Query<(&Drill, Has<RallyGame>)>,
+    patterns: Query<(&Pattern, &PatternProgress, &Drill)>,
     sources: PointSources,
     status: Res<SceneStatus>,
     mut buttons: ResultButtons,
@@ -157,30 +164,19 @@ pub(super) fn show_results(
                 );
             }
         }
+        for (pattern, progress, drill) in &patterns {
+            pattern::results(ui, pattern, progress, drill);
+        }
         for (id, machine, drill) in machines.iter().sort::<&BodyId>() {
-            let is_narrow = ScreenLayout::of(ui.ctx()).is_narrow();
-            let (gap, name_width) = if is_narrow { (8.0, 110.0) } else { (22.0, 260.0) };
-            egui::Grid::new(id)
-                .spacing([gap, 6.0])
-                .min_row_height(22.0)
-                .min_col_width(30.0)
-                .max_col_width(name_width)
-                .striped(true)
-                .show(ui, |ui| {
-                    for heading in ["Shot", "Landed", "Faults", "Missed", ""] {
-                        ui.label(theme::dim(heading));
-                    }
+            tally_table(ui, id, &["Shot", "Landed", "Faults", "Missed", ""], |ui| {
+                for (shot, tally) in
+                    machine.shots.iter().zip(&drill.shots).filter(|(_, it)| it.balls() > 0)
+                {
+                    tally_cells(ui, shot.label().into(), *tally);
                     ui.end_row();
-                    for (shot, tally) in machine
-                        .shots
-                        .iter()
-                        .zip(&drill.shots)
-                        .filter(|(_, tally)| tally.balls() > 0)
-                    {
-                        row(ui, shot.label().into(), *tally);
-                    }
-                    row(ui, RichText::new("All").color(theme::ACCENT), drill.total());
-                });
+                }
+                tally_cells(ui, RichText::new("All").color(theme::ACCENT), drill.total());
+            });
             let mut shown = vec![(drill.best_streak.to_string(), "longest streak")];
             shown.extend((!sources.all.is_empty()).then(|| (drill.score.to_string(), "score")));
             shown.extend(machine.quiz.then(|| (drill.read_right.to_string(), "read right")));
@@ -202,7 +198,23 @@ fn stars(ui: &mut egui::Ui, grading: &Grading, score: u32) {
     });
 }
 
-fn row(ui: &mut egui::Ui, name: RichText, tally: Tally) {
+pub(super) fn tally_table(
+    ui: &mut egui::Ui,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    headings: &[&str],
+    rows: impl FnOnce(&mut egui::Ui),
+) {
+    let is_narrow = ScreenLayout::of(ui.ctx()).is_narrow();
+    let (gap, name_width) = if is_narrow { (6.0, 84.0) } else { (18.0, 230.0) };
+    let grid = egui::Grid::new(id).spacing([gap, 6.0]).min_row_height(22.0).min_col_width(24.0);
+    grid.max_col_width(name_width).striped(true).show(ui, |ui| {
+        headings.iter().for_each(|heading| drop(ui.label(theme::dim(*heading))));
+        ui.end_row();
+        rows(ui);
+    });
+}
+
+pub(super) fn tally_cells(ui: &mut egui::Ui, name: RichText, tally: Tally) {
     ui.label(name);
     ui.label(format!("{} of {}", tally.landed, tally.balls()));
     ui.label(tally.faults.to_string());
@@ -214,7 +226,6 @@ fn row(ui: &mut egui::Ui, name: RichText, tally: Tally) {
         _ => theme::BAD,
     };
     ui.label(RichText::new(format!("{percent}%")).color(colour));
-    ui.end_row();
 }
 
 #[cfg(test)]
@@ -226,7 +237,7 @@ mod tests {
     fn only_a_good_result_has_the_colour_of_success() {
         for (landed, expected) in [(0, theme::BAD), (5, theme::TEXT), (9, theme::GOOD)] {
             let tally = Tally { landed, faults: 10 - landed, whiffs: 0 };
-            let shapes = run_pass(&default(), vec![], |ui| row(ui, "All".into(), tally));
+            let shapes = run_pass(&default(), vec![], |ui| tally_cells(ui, "All".into(), tally));
             let colour = shapes.iter().find_map(|clipped| match &clipped.shape {
                 egui::Shape::Text(text) if text.galley.text() == format!("{}%", 10 * landed) => {
                     Some(text.galley.job.sections[0].format.color)

@@ -21,7 +21,7 @@ use crate::{
     recording::Timeline,
     settings::Action,
     striking::{Arm, Assist, Intent, TRIM},
-    table_tennis::{Match, Player},
+    table_tennis::{Player, Server},
 };
 
 /// The numbers of landed returns at which each of the four tips stops being shown.
@@ -120,7 +120,7 @@ pub(super) fn show(
     bar: Res<TimelineHeight>,
     drills: Query<&Drill>,
     court: Option<Res<Court>>,
-    (game, lesson): (Option<Res<Match>>, Option<Res<LessonProgress>>),
+    (servers, lesson): (Query<(), (With<Server>, With<Player>)>, Option<Res<LessonProgress>>),
     players: Query<(&Arm, &Intent), With<Player>>,
 ) -> Result {
     let (context, key, settings) =
@@ -133,7 +133,6 @@ pub(super) fn show(
     let returns =
         drills.iter().map(|drill| drill.total().landed).max().filter(|_| !players.is_empty());
     let tip = returns.and_then(|returns| TIP_ENDS.iter().position(|end| returns < *end));
-    let serves = game.is_some_and(|game| game.awaits_toss() && players.contains(game.striker(0)));
     let either =
         |touch: &str, other: String| Some(if layout.is_touch() { touch.to_owned() } else { other });
     let [pause, edit, camera] = [Action::Pause, Action::Edit, Action::Camera].map(key);
@@ -167,7 +166,7 @@ pub(super) fn show(
             "The panel has other cameras.",
             format!("{camera} changes the camera, and {edit} opens the lab."),
         ),
-        _ if serves => Some(serve_hint(&prompts)),
+        _ if !servers.is_empty() => Some(serve_hint(&prompts)),
         _ if topic.is_some() => topic.map(|topic| instruction(topic, &prompts)),
         _ if court.is_none() => {
             either("Drag to move the paddle.", "Move the pointer to move the paddle.".into())

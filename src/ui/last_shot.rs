@@ -6,13 +6,15 @@ use bevy_egui::{
     egui::{self, Align2, RichText},
 };
 
-use super::{advice::Review, layout::ScreenLayout, prompts::Prompts, screen::Screen, theme};
+use super::{
+    advice::Review, layout::ScreenLayout, pattern, prompts::Prompts, screen::Screen, theme,
+};
 use crate::{
     physics::{BodyId, Clock, Court},
     rendering::spin_colour,
     settings::Action,
     striking::{Arm, Assist, LastShot, Outcome, Stroke, Timing},
-    table_tennis::Player,
+    table_tennis::{Pattern, Player, ServeReport},
 };
 
 /// The assist's correction for spin is mentioned from this many degrees.
@@ -27,7 +29,11 @@ pub(super) fn show(
     clock: Res<Clock>,
     prompts: Prompts,
     court: If<Res<Court>>,
-    players: Query<(&BodyId, &Arm, Option<&LastShot>, Option<&Review>), With<Player>>,
+    players: Query<
+        (&BodyId, &Arm, Option<&LastShot>, Option<&Review>, Option<&ServeReport>),
+        With<Player>,
+    >,
+    patterns: Query<(), With<Pattern>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let layout = ScreenLayout::of(context);
@@ -37,9 +43,13 @@ pub(super) fn show(
         false => ([Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM], 56.0),
     };
     let is_covered = screen.is_modal() || screen.advice || layout.is_small() && screen.is_frozen();
-    for ((_, arm, shot, review), corner) in players.iter().sort::<&BodyId>().zip(corners) {
+    for ((_, arm, shot, review, serve), corner) in players.iter().sort::<&BodyId>().zip(corners) {
         if let Some(shot) = shot.filter(|_| !is_covered) {
             theme::hud_box(context, theme::area(("last shot", corner), corner, inset), |ui| {
+                if let Some(serve) = serve.filter(|it| it.time > shot.time && !patterns.is_empty())
+                {
+                    return pattern::serve_report(ui, serve);
+                }
                 let line = review.and_then(|review| review.recent_advice(&clock));
                 if let Some((advice, has_map)) = line {
                     advise(

@@ -13,9 +13,13 @@ use super::{
     layout::ScreenLayout,
     lineup::{Lineup, MatchMode},
     links, preferences,
+    progress::ProgressPage,
+    real_shot,
     restart::restart,
+    saved_drills::SavedDrills,
     scene_list,
     screen::{Dialog, MenuPage, Screen},
+    training_plan::TrainingPlan,
     widgets,
 };
 use crate::{
@@ -34,17 +38,19 @@ enum MenuCommand {
     Lab,
     Panel,
     Controls,
+    RealShot,
     Open,
     CopyLink,
     FullScreen,
     Quit,
 }
 
-const COMMANDS: [(MenuCommand, &str); 8] = [
+const COMMANDS: [(MenuCommand, &str); 9] = [
     (MenuCommand::Restart, "Restart"),
     (MenuCommand::Lab, "Lab"),
     (MenuCommand::Panel, "Panel"),
     (MenuCommand::Controls, "Controls"),
+    (MenuCommand::RealShot, "Real shot"),
     (MenuCommand::Open, "Open a file"),
     (MenuCommand::CopyLink, "Copy link"),
     (MenuCommand::FullScreen, "Full screen"),
@@ -63,6 +69,9 @@ pub(super) struct Menu<'w, 's> {
     view: ResMut<'w, View>,
     profiles: ResMut<'w, Profiles>,
     profile_form: Local<'s, ProfileForm>,
+    progress: ProgressPage<'w, 's>,
+    saved_drills: ResMut<'w, SavedDrills>,
+    plan: Option<Res<'w, TrainingPlan>>,
     commands: Commands<'w, 's>,
 }
 
@@ -76,6 +85,7 @@ pub(super) fn show(mut contexts: EguiContexts, mut menu: Menu) -> Result {
         return Ok(());
     };
     let context = contexts.ctx_mut()?;
+    let plan_title = menu.plan.as_ref().map(|plan| plan.title.clone()).unwrap_or_default();
     let (title, width) = match page {
         MenuPage::Main => {
             ("Sidespin", if ScreenLayout::of(context).is_short() { 720.0 } else { 360.0 })
@@ -88,6 +98,8 @@ pub(super) fn show(mut contexts: EguiContexts, mut menu: Menu) -> Result {
         MenuPage::Event(index) => (CareerEvent::all()[index].name.as_str(), 640.0),
         MenuPage::Profiles => ("Profiles", 420.0),
         MenuPage::Scenes => ("Scenes", 700.0),
+        MenuPage::Progress => ("Progress", 760.0),
+        MenuPage::Plan => (plan_title.as_str(), 480.0),
         MenuPage::Settings => ("Settings", 420.0),
         MenuPage::Bindings => ("Change controls", 700.0),
     };
@@ -117,6 +129,16 @@ pub(super) fn show(mut contexts: EguiContexts, mut menu: Menu) -> Result {
             }
             MenuPage::Profiles => career::profiles(ui, &mut menu.profile_form, &mut menu.profiles),
             MenuPage::Scenes => menu.scenes(ui, "physics"),
+            MenuPage::Progress => {
+                if let Some(drill) = menu.progress.show(ui, menu.profiles.current()) {
+                    menu.open(drill);
+                }
+            }
+            MenuPage::Plan => {
+                if let Some(drill) = menu.plan.as_ref().and_then(|plan| plan.show(ui)) {
+                    menu.open(drill);
+                }
+            }
             MenuPage::Settings => menu.preferences(ui),
             MenuPage::Bindings => controls::edit(ui, &mut menu.settings, &mut menu.screen),
         }
@@ -169,9 +191,12 @@ impl Menu<'_, '_> {
         } else if widgets::keyed_button(ui, "Resume", "Esc") {
             self.screen.resume();
         }
+        if self.plan.is_some() {
+            self.pages(ui, &[(MenuPage::Plan, "Training plan", "")]);
+        }
         let pages = [
             (MenuPage::Career, "Career", "lessons, leagues and cups"),
-            (MenuPage::Practice, "Practice", "drills and a partner"),
+            (MenuPage::Practice, "Practice", "drills, patterns and plans"),
             (MenuPage::Arcade, "Arcade", "games with a score"),
             (MenuPage::Match, "Match", "singles or doubles"),
             (MenuPage::Scenes, "Scenes", "spin, air, other balls and solids"),
@@ -180,7 +205,13 @@ impl Menu<'_, '_> {
     }
 
     fn other_buttons(&mut self, ui: &mut egui::Ui) {
-        self.pages(ui, &[(MenuPage::Settings, "Settings", "")]);
+        self.pages(
+            ui,
+            &[
+                (MenuPage::Progress, "Progress", "your results over time"),
+                (MenuPage::Settings, "Settings", ""),
+            ],
+        );
         let has_toolbar = !ScreenLayout::of(ui.ctx()).is_small();
         let is_offered = |command: &MenuCommand| match command {
             MenuCommand::Restart
@@ -189,11 +220,11 @@ impl Menu<'_, '_> {
             | MenuCommand::Controls => !has_toolbar && !self.screen.title,
             MenuCommand::CopyLink => links::can_copy() && !self.screen.title,
             MenuCommand::Quit => shell::CAN_QUIT,
-            MenuCommand::Open | MenuCommand::FullScreen => true,
+            MenuCommand::RealShot | MenuCommand::Open | MenuCommand::FullScreen => true,
         };
         let offered: Vec<_> =
             COMMANDS.into_iter().filter(|(command, _)| is_offered(command)).collect();
-        for row in offered.chunks(if has_toolbar { 1 } else { 2 }) {
+        for row in offered.chunks(2) {
             ui.columns(row.len(), |columns| {
                 for (ui, (command, name)) in columns.iter_mut().zip(row) {
                     if widgets::wide_button(ui, name, "") {
@@ -213,6 +244,7 @@ impl Menu<'_, '_> {
             MenuCommand::Lab => self.screen.toggle_lab(&mut self.view),
             MenuCommand::Panel => self.screen.panel = true,
             MenuCommand::Controls => self.screen.help = true,
+            MenuCommand::RealShot => self.open(real_shot::background()),
             MenuCommand::Open => self.screen.dialog = Some(Dialog::Open),
             MenuCommand::CopyLink => self.commands.queue(links::copy),
             MenuCommand::FullScreen => self.commands.queue(toggle_full_screen),
@@ -225,7 +257,8 @@ impl Menu<'_, '_> {
         if ScreenLayout::of(ui.ctx()).is_touch() && widgets::wide_button(ui, "Back", "") {
             self.screen.back();
         }
-        if let Some(source) = scene_list::show(ui, group, self.profiles.current()) {
+        let own = (group == "practice").then(|| self.saved_drills.show(ui)).flatten();
+        if let Some(source) = scene_list::show(ui, group, self.profiles.current()).or(own) {
             self.open(source);
         }
     }

@@ -7,6 +7,7 @@ mod career;
 mod controls;
 mod drill;
 mod fonts;
+mod force_arrows;
 mod game_speed;
 mod highlight;
 mod hints;
@@ -21,16 +22,21 @@ mod lineup;
 pub(crate) mod links;
 mod menu;
 mod panel;
+mod pattern;
 mod personal_bests;
 #[cfg(test)]
 mod phone_tests;
 mod player_names;
 mod preferences;
 mod problems;
+mod progress;
 mod prompts;
+mod real_shot;
 mod restart;
 mod results;
+mod saved_drills;
 mod scene_list;
+mod scene_painter;
 mod scoreboard;
 mod screen;
 mod screenshot;
@@ -42,12 +48,16 @@ mod theme;
 mod timeline;
 pub(crate) mod title;
 mod toolbar;
+mod training_plan;
 mod widgets;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
-pub(crate) use self::{captions::plugin as captions, restart::reseed_opened};
+pub(crate) use self::{
+    captions::{Captions, FilmSpeed},
+    restart::reseed_opened,
+};
 use crate::{
     input::DevicesPlugin,
     rendering::{
@@ -82,7 +92,15 @@ impl Plugin for UiPlugin {
             .init_resource::<FramingRequest>();
         app.init_resource::<screen::Screen>()
             .init_resource::<lineup::Lineup>()
-            .add_plugins((crate::career::plugin, title::plugin, highlight::plugin))
+            .add_plugins((
+                crate::career::plugin,
+                crate::progress::plugin,
+                saved_drills::plugin,
+                training_plan::plugin,
+                real_shot::plugin,
+                title::plugin,
+                highlight::plugin,
+            ))
             .add_plugins((
                 theme::plugin,
                 fonts::plugin,

@@ -91,6 +91,7 @@ fn every_control_is_large_enough_for_a_finger_and_within_the_screen_s_width() {
         MenuPage::Arcade,
         MenuPage::Match,
         MenuPage::Scenes,
+        MenuPage::Progress,
         MenuPage::Settings,
     ]
     .into_iter();
@@ -105,6 +106,7 @@ fn every_control_is_large_enough_for_a_finger_and_within_the_screen_s_width() {
             Screen { help: true, ..default() },
             Screen { advice: true, ..default() },
             Screen { dialog: Some(Dialog::Export), ..default() },
+            Screen { dialog: Some(Dialog::Sweep), ..default() },
         ])
         .collect();
     let mut faults = Vec::new();

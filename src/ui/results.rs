@@ -7,6 +7,7 @@ use super::{
     lab::PendingTransition,
     restart::restart,
     screen::{MenuPage, Screen},
+    training_plan::TrainingPlan,
     widgets,
 };
 use crate::{
@@ -42,6 +43,7 @@ fn detect_finish(
 #[derive(SystemParam)]
 pub(super) struct ResultButtons<'w, 's> {
     screen: ResMut<'w, Screen>,
+    plan: Option<Res<'w, TrainingPlan>>,
     commands: Commands<'w, 's>,
 }
 
@@ -51,8 +53,13 @@ impl ResultButtons<'_, '_> {
         self.screen.results && self.screen.menu.is_none()
     }
 
-    /// "Again" and "Menu".
+    /// "Again" and "Menu", after the way on in a training plan.
     pub fn show(&mut self, ui: &mut egui::Ui) {
+        match self.plan.as_ref().map(|plan| plan.next()) {
+            Some(Some((text, source))) => self.scene(ui, &text, source),
+            Some(None) => self.page(ui, "The plan's results", MenuPage::Plan),
+            None => {}
+        }
         if widgets::wide_button(ui, "Again", "") {
             self.commands.queue(restart);
         }

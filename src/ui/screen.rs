@@ -30,6 +30,8 @@ pub(super) struct Screen {
     pub results: bool,
     /// The scene is only the background of the main menu.
     pub title: bool,
+    /// The scene is only the table over which a real shot is shown.
+    pub real_shot: bool,
     /// A point is being shown again.
     pub highlight: bool,
     /// The action that is waiting for a new key or button.
@@ -48,6 +50,9 @@ pub(super) enum MenuPage {
     Event(usize),
     Profiles,
     Scenes,
+    Progress,
+    /// The drills of the training plan that is open.
+    Plan,
     Settings,
     Bindings,
 }
@@ -64,7 +69,10 @@ pub(super) enum Dialog {
     SaveAs,
     Unsaved,
     Export,
+    Sweep,
     Recovered,
+    /// The frames of a video.
+    Marking,
 }
 
 pub(super) fn in_lab(screen: Res<Screen>) -> bool {
@@ -72,7 +80,7 @@ pub(super) fn in_lab(screen: Res<Screen>) -> bool {
 }
 
 pub(super) fn shows_hud(screen: Res<Screen>) -> bool {
-    !screen.lab && !screen.title && !screen.highlight
+    !screen.lab && !screen.title && !screen.highlight && !screen.real_shot
 }
 
 impl Screen {
@@ -121,6 +129,12 @@ impl Screen {
 
     /// Closes everything except the panel and the lab, and unpauses.
     pub fn resume(&mut self) {
-        *self = Self { panel: self.panel, lab: self.lab, lab_panel: self.lab_panel, ..default() };
+        *self = Self {
+            panel: self.panel,
+            lab: self.lab,
+            lab_panel: self.lab_panel,
+            real_shot: self.real_shot,
+            ..default()
+        };
     }
 }

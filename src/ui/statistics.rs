@@ -61,7 +61,7 @@ pub(super) fn show(
 }
 
 /// The far half as the striker sees it, with the net at the bottom.
-fn landings(ui: &mut egui::Ui, court: &Court, places: &[Vec2], colour: Color32) {
+pub(super) fn landings(ui: &mut egui::Ui, court: &Court, places: &[Vec2], colour: Color32) {
     let scale = (140.0 / (0.5 * court.length).max(0.6 * court.width))
         .min(0.9 * ui.available_width() / court.width);
     let (half, _) = ui.allocate_exact_size(

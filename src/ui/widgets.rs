@@ -109,6 +109,18 @@ pub(super) fn form(ui: &mut egui::Ui, id: &str, contents: impl FnOnce(&mut egui:
     }
 }
 
+/// A line of text to edit, as wide as its box.
+pub(super) fn text_field(
+    ui: &mut egui::Ui,
+    text: &mut String,
+    hint: &str,
+    max_length: usize,
+) -> egui::Response {
+    let editor = egui::TextEdit::singleline(text).hint_text(hint).char_limit(max_length);
+    let size = [ui.available_width(), ScreenLayout::of(ui.ctx()).target(28.0)];
+    ui.add_sized(size, editor.vertical_align(egui::Align::Center))
+}
+
 /// A row of choices. Returns whether one was clicked.
 pub(super) fn choose<T: PartialEq + Copy>(
     ui: &mut egui::Ui,
@@ -124,4 +136,15 @@ pub(super) fn choose<T: PartialEq + Copy>(
     let is_narrow = ScreenLayout::of(ui.ctx()).is_narrow();
     let row = if is_narrow { ui.horizontal_wrapped(buttons) } else { ui.horizontal(buttons) };
     row.inner > 0
+}
+
+/// `plot` with no panning or zooming, which would stop it from fitting its data.
+pub(super) fn fixed_plot(plot: egui_plot::Plot) -> egui_plot::Plot {
+    plot.allow_scroll(false)
+        .allow_zoom(false)
+        .allow_boxed_zoom(false)
+        .allow_drag(false)
+        .allow_axis_zoom_drag(false)
+        .grid_spacing(10.0..=120.0)
+        .grid_color(egui::Color32::from_gray(70))
 }

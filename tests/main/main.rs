@@ -2,6 +2,7 @@
 
 mod advice;
 mod extending;
+mod fitting;
 #[cfg(feature = "game")]
 mod input;
 mod jelly;

@@ -4,40 +4,46 @@ use std::io::Write;
 
 use bevy::{prelude::default, tasks::block_on};
 
-use super::{options::Render, progress::FrameProgress};
+use super::options::Render;
 use crate::{
     cli::{
         choices::QualityChoice,
         failure::{Failure, print_stderr},
         graphics::{NO_ADAPTER, bevy_plugins, has_adapter},
         outputs::refuse_overwrite,
+        progress::Progress,
     },
-    film::{FilmSettings, FilmWriter, Format, OffscreenRenderer, numbered},
+    film::{FilmSettings, FilmWriter, Format, OffscreenRenderer, Pacing, numbered},
     output::{has_extension, printable},
     physics::Clock,
     platform::OutputFile,
     recording::RunSource,
+    ui::Captions,
 };
 
 /// The length of a film whose scene does not say when it is over, s.
 const DEFAULT_SECONDS: f64 = 5.0;
 
-/// Over five hours at the default rate. More is probably a mistake, and would fill a disk.
-const MAX_FRAMES: u32 = 1_000_000;
-
 pub(super) fn film(options: &Render, run_source: &RunSource) -> Result<(), Failure> {
     let format = match &options.out {
         out if has_extension(out, "gif") => Format::Gif,
+        out if has_extension(out, "mp4") => Format::Mp4,
         out if has_extension(out, "png") => Format::Png,
         _ => Format::Ppm,
     };
-    let interval = f64::from(options.speed) / f64::from(options.fps);
-    let count = frame_count(length(options, run_source)?, interval)?;
-    let file = |index| match format {
-        Format::Gif => options.out.clone(),
-        _ => numbered(&options.out, index, count),
+    let Render { fps, speed, contact_speed, from, .. } = *options;
+    let (pacing, span) =
+        (Pacing { fps, speed, contact_speed }, from..from + length(options, run_source)?);
+    // The limit is tried first without the contacts, since finding those takes a whole run.
+    pacing.frames(span.clone(), &[]).map_err(Failure::Usage)?;
+    let contacts = block_on(pacing.contacts(run_source, span.end))?;
+    let frames = pacing.frames(span, &contacts).map_err(Failure::Usage)?;
+    let (count, is_one_file) = (frames.len() as u32, matches!(format, Format::Gif | Format::Mp4));
+    let file = |index| match is_one_file {
+        true => options.out.clone(),
+        false => numbered(&options.out, index, count),
     };
-    let files = if format == Format::Gif { 1 } else { count };
+    let files = if is_one_file { 1 } else { count };
     for path in (0..files).map(file).filter(|path| path.exists()) {
         refuse_overwrite(run_source.scene(), &[("--out", Some(&path))])?;
     }
@@ -47,18 +53,18 @@ pub(super) fn film(options: &Render, run_source: &RunSource) -> Result<(), Failu
         return Err(Failure::Run(NO_ADAPTER.into()));
     }
 
-    let mut progress = FrameProgress::new(count.into());
+    let mut progress = Progress::new(count.into(), "frames");
     let mut studio =
         OffscreenRenderer::new(bevy_plugins(), default(), run_source, &setup(options))?;
-    for index in 0..count {
-        footage.add(&block_on(studio.picture_at(options.from + f64::from(index) * interval))?)?;
-        progress.step();
+    for (frame, drawn) in frames.into_iter().zip(1..) {
+        footage.add(&block_on(studio.picture(frame))?)?;
+        progress.set(drawn);
     }
     footage.commit()?;
     drop(progress);
 
     let [first, last, next] = [0, files - 1, files].map(file);
-    if format != Format::Gif && next.exists() {
+    if !is_one_file && next.exists() {
         print_stderr(&format!("warning: {} and on are left from an earlier film", next.display()));
     }
     let until = if files > 1 { format!(" to {}", last.display()) } else { String::new() };
@@ -82,22 +88,18 @@ fn length(options: &Render, run_source: &RunSource) -> Result<f64, Failure> {
     }
 }
 
-/// The frames in `seconds`, when they are `interval` apart. Even a film of no length has one.
-fn frame_count(seconds: f64, interval: f64) -> Result<u32, Failure> {
-    match (seconds / interval).round().max(1.0) {
-        count if count <= f64::from(MAX_FRAMES) => Ok(count as u32),
-        count => Err(Failure::Usage(format!(
-            "that would be {count} frames, and the most is {MAX_FRAMES}: lower --seconds or --fps"
-        ))),
-    }
-}
-
 fn setup(options: &Render) -> FilmSettings {
     FilmSettings {
         size: options.size,
         quality: options.quality.map(QualityChoice::quality),
         view: options.view.view(),
         speed: options.speed,
-        captions: !options.no_captions,
+        ball_scale: options.ball_scale,
+        captions: Captions {
+            labels: !options.no_captions,
+            spin: options.spin,
+            forces: options.forces,
+            text: options.caption.clone().unwrap_or_default(),
+        },
     }
 }

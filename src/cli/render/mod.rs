@@ -3,8 +3,6 @@
 #[cfg(feature = "game")]
 mod frames;
 mod options;
-#[cfg(feature = "game")]
-mod progress;
 
 pub(super) use self::options::Render;
 use super::failure::{Failure, exit_on_interrupt};
@@ -17,7 +15,7 @@ impl Render {
     pub(super) fn run(self) -> Result<(), Failure> {
         if has_extension(&self.out, "gif") && self.fps > MAX_GIF_FPS {
             return Err(Failure::Usage(format!(
-                "a GIF plays at most {MAX_GIF_FPS} frames a second: lower --fps, or write .png frames"
+                "a GIF plays at most {MAX_GIF_FPS} frames a second: lower --fps, or write .mp4 or .png"
             )));
         }
         // An unfinished film is a failed run.

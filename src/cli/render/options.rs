@@ -9,7 +9,7 @@ use crate::{
         choices::{QualityChoice, ViewChoice},
         simulate::seconds,
     },
-    output::has_extension,
+    output::{has_extension, printable},
 };
 
 /// The range of each side of a picture, pixels. Every adapter can draw the largest.
@@ -18,12 +18,16 @@ const SIDES: std::ops::RangeInclusive<u32> = 16..=4096;
 /// The range of `--speed`.
 const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=10.0;
 
+const BALL_SCALES: std::ops::RangeInclusive<f32> = 1.0..=5.0;
+
+const MAX_CAPTION_LENGTH: usize = 200;
+
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(in crate::cli) struct Render {
     /// A scene file, a replay, or the name of a built-in scene
     pub scene: PathBuf,
-    /// An animated .gif; or .png or .ppm frames, for which shot.png gives shot-0000.png and on
+    /// An animated .gif; an .mp4, which needs ffmpeg; or .png or .ppm frames, for which shot.png gives shot-0000.png and on
     #[arg(long, value_name = "FILE", value_parser = film_file)]
     pub out: PathBuf,
     /// Simulated seconds to film [default: to the end of a replay or a scene's `repeat`, or else 5]
@@ -50,11 +54,41 @@ pub(in crate::cli) struct Render {
     /// Leave out the balls' names, the score and other words
     #[arg(long)]
     pub no_captions: bool,
+    /// Slow down to this speed around each bounce and hit
+    #[arg(long, value_name = "X", value_parser = speed)]
+    pub contact_speed: Option<f32>,
+    /// Draw balls this many times their usual size
+    #[arg(long, value_name = "X", default_value = "1", value_parser = ball_scale)]
+    pub ball_scale: f32,
+    /// Name each ball's spin beside it
+    #[arg(long)]
+    pub spin: bool,
+    /// Draw the forces on each ball as arrows
+    #[arg(long)]
+    pub forces: bool,
+    /// A line of text at the bottom
+    #[arg(long, value_name = "TEXT", value_parser = caption, allow_hyphen_values = true)]
+    pub caption: Option<String>,
 }
 
 fn film_file(text: &str) -> Result<PathBuf, String> {
-    let is_film = ["gif", "png", "ppm"].iter().any(|kind| has_extension(Path::new(text), kind));
-    is_film.then(|| text.into()).ok_or_else(|| "its name should end in .gif, .png or .ppm".into())
+    let is_film =
+        ["gif", "mp4", "png", "ppm"].iter().any(|kind| has_extension(Path::new(text), kind));
+    is_film
+        .then(|| text.into())
+        .ok_or_else(|| "its name should end in .gif, .mp4, .png or .ppm".into())
+}
+
+fn ball_scale(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|scale| BALL_SCALES.contains(scale)).ok_or_else(|| {
+        format!("expected a factor from {} to {}", BALL_SCALES.start(), BALL_SCALES.end())
+    })
+}
+
+fn caption(text: &str) -> Result<String, String> {
+    let fits = text.chars().count() <= MAX_CAPTION_LENGTH;
+    fits.then(|| printable(text))
+        .ok_or(format!("a caption has at most {MAX_CAPTION_LENGTH} characters"))
 }
 
 fn size(text: &str) -> Result<UVec2, String> {

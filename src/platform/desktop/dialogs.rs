@@ -24,7 +24,7 @@ pub const NOTHING_CHOSEN: Option<&str> = if cfg!(any(windows, target_os = "macos
 
 /// Asks for a file with one of `extensions`, starting beside `near`.
 pub fn open(title: &str, near: &Path, extensions: &[&str]) -> Task<Vec<PathBuf>> {
-    let picker = picker(title, near).add_filter("Scenes and replays", extensions);
+    let picker = picker(title, near).add_filter("Scenes, replays, tracks and videos", extensions);
     IoTaskPool::get().spawn(async { Vec::from_iter(picker.pick_file().await.map(PathBuf::from)) })
 }
 

@@ -4,6 +4,8 @@
 mod background;
 #[cfg(feature = "game")]
 pub(crate) mod dialogs;
+#[cfg(feature = "game")]
+mod ffmpeg;
 pub(crate) mod files;
 mod output_file;
 #[cfg(feature = "game")]
@@ -14,8 +16,14 @@ pub(crate) mod shell;
 pub(crate) mod storage;
 mod temporary;
 #[cfg(feature = "game")]
+mod video;
+#[cfg(feature = "game")]
+mod video_encoder;
+#[cfg(feature = "game")]
 mod watcher;
 
 #[cfg(feature = "game")]
-pub(crate) use self::{background::BackgroundTask, watcher::FileWatcher};
+pub(crate) use self::{
+    background::BackgroundTask, video::Video, video_encoder::VideoEncoder, watcher::FileWatcher,
+};
 pub(crate) use self::{output_file::OutputFile, temporary::exit_without_temporary_files};

@@ -67,6 +67,12 @@ impl OutputFile {
         Self { ignores_broken_pipe, ..self }
     }
 
+    /// The file that another program should write, for it to be committed. A stream has none.
+    #[cfg(feature = "game")]
+    pub(super) fn temporary_path(&self) -> Option<&Path> {
+        if let Sink::Temporary(file, _) = &self.sink { Some(file.path()) } else { None }
+    }
+
     pub fn commit(self) -> io::Result<()> {
         Self::commit_all(vec![self])
     }

@@ -1,7 +1,8 @@
 //! The folder for state that outlasts a run, and changes to files other than writing them.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -20,6 +21,13 @@ pub fn exists(path: &Path) -> bool {
 
 pub fn create_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
+}
+
+/// Adds `text` to the end of a file, which is made with its folder if need be.
+pub fn append(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), create_folder)?;
+    let mut file = fs::File::options().append(true).create(true).open(path)?;
+    file.write_all(text.as_bytes()).and_then(|()| file.sync_data())
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {

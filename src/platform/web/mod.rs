@@ -12,7 +12,11 @@ pub(crate) mod renderer;
 #[cfg(feature = "game")]
 pub(crate) mod shell;
 pub(crate) mod storage;
+#[cfg(feature = "game")]
+mod video;
+#[cfg(feature = "game")]
+mod video_encoder;
 
 #[cfg(feature = "game")]
-pub(crate) use self::background::BackgroundTask;
+pub(crate) use self::{background::BackgroundTask, video::Video, video_encoder::VideoEncoder};
 pub(crate) use self::{files::FileWatcher, output_file::OutputFile};

@@ -36,6 +36,13 @@ pub fn create_folder(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Adds `text` to the end of a file, which is made if need be.
+pub fn append(path: &Path, text: &str) -> io::Result<()> {
+    let key = key(path).ok_or(io::ErrorKind::Unsupported)?;
+    let old = bindings::read_stored(key).map_err(bindings::storage_error)?;
+    write(key, Some(&(old.unwrap_or_default() + text)))
+}
+
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     let text = io::read_to_string(files::open(from)?)?;
     write(key(to).ok_or(io::ErrorKind::Unsupported)?, Some(&text))?;

@@ -150,13 +150,15 @@ impl Default for RecordReader {
     }
 }
 
+/// Gives `tick` back if it may come after the `last` one.
+fn follows(last: Option<u64>, tick: u64) -> Result<u64, &'static str> {
+    let in_order = last < Some(tick) && tick <= Replay::MAX_TICKS;
+    in_order.then_some(tick).ok_or("a tick is out of order, or past ten minutes")
+}
+
 impl RecordReader {
     /// Adds a record, or says what is wrong with it.
     fn add_record(&mut self, record: ReplayRecord) -> Result<(), &'static str> {
-        let follows = |last: Option<u64>, tick| {
-            let in_order = last < Some(tick) && tick <= Replay::MAX_TICKS;
-            in_order.then_some(tick).ok_or("a tick is out of order, or past ten minutes")
-        };
         match record {
             ReplayRecord::Title(title) => self.archive.title = title.into_owned(),
             ReplayRecord::Text(text) => self.archive.texts.push(text.into_owned()),
@@ -225,19 +227,22 @@ impl RecordReader {
                     self.bodies.values().map(|info| (info.name.clone(), info.id)).collect()
                 });
                 let events = events.into_iter().map(|record| {
-                    let event = record.read([None; 2])?;
+                    let event = record.read([None; 2], None)?;
                     let id = |name: &String| ids.get(name).copied().filter(|_| !name.is_empty());
                     Some(Event { ids: [&event.name, &event.other].map(id), ..event })
                 });
-                let events = events.collect::<Option<_>>();
-                let tick = follows(self.track.events.last_tick(), tick)?;
-                self.track.add_events(tick, events.ok_or("an event is impossible")?);
+                let events = events.collect();
+                self.add_events(tick, events)?;
             }
             ReplayRecord::EventsWithIds { tick, events } => {
-                let events =
-                    events.into_iter().map(|(it, ids)| it.read(ids)).collect::<Option<_>>();
-                let tick = follows(self.track.events.last_tick(), tick)?;
-                self.track.add_events(tick, events.ok_or("an event is impossible")?);
+                self.add_events(
+                    tick,
+                    events.into_iter().map(|(it, ids)| it.read(ids, None)).collect(),
+                )?;
+            }
+            ReplayRecord::EventsWithApproach { tick, events } => {
+                let events = events.into_iter().map(|(it, ids, before)| it.read(ids, before));
+                self.add_events(tick, events.collect())?;
             }
         }
         let counts =
@@ -246,5 +251,11 @@ impl RecordReader {
             && self.body_records <= MAX_BODY_RECORDS
             && self.track.cloths.bytes() <= MAX_CLOTH_BYTES;
         is_within_limits.then_some(()).ok_or("it has too many bases or bodies")
+    }
+
+    fn add_events(&mut self, tick: u64, events: Option<Vec<Event>>) -> Result<(), &'static str> {
+        let tick = follows(self.track.events.last_tick(), tick)?;
+        self.track.add_events(tick, events.ok_or("an event is impossible")?);
+        Ok(())
     }
 }

@@ -19,7 +19,7 @@ use crate::{
 
 /// What every replay begins with. The version follows, as four bytes with the lowest first.
 pub(super) const MAGIC: &[u8] = b"Sidespin replay\n";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 /// The limit of a file, and of its records once they are unpacked.
 pub(super) const MAX_MEBIBYTES: u64 = 256;
@@ -102,10 +102,15 @@ pub(super) enum ReplayRecord<'a> {
         #[serde(deserialize_with = "bounded")]
         wraps: Vec<[u8; 2]>,
     },
-    /// Since version 2. `Events`, each with the ids of its two bodies.
+    /// `Events`, each with the ids of its two bodies. Only version 2 writes it.
     EventsWithIds {
         tick: u64,
         events: Vec<(EventRecord<'a>, [Option<u32>; 2])>,
+    },
+    /// Since version 3. `EventsWithIds`, each with the velocity and angular velocity before a bounce.
+    EventsWithApproach {
+        tick: u64,
+        events: Vec<(EventRecord<'a>, [Option<u32>; 2], Option<[[f32; 3]; 2]>)>,
     },
 }
 
@@ -205,14 +210,16 @@ impl<'a> EventRecord<'a> {
         }
     }
 
-    pub fn read(self, ids: [Option<u32>; 2]) -> Option<Event> {
-        (self.time.is_finite() && are_in_range([&self.approach])).then_some(Event {
+    pub fn read(self, ids: [Option<u32>; 2], before: Option<[[f32; 3]; 2]>) -> Option<Event> {
+        let numbers = before.iter().flatten().flatten().chain([&self.approach]);
+        (self.time.is_finite() && are_in_range(numbers)).then_some(Event {
             time: self.time,
             name: self.name.into_owned(),
             ids: ids.map(|id| id.map(BodyId)),
             kind: *EVENT_KINDS.get(usize::from(self.kind))?,
             other: self.other.into_owned(),
             motion: motion(self.motion)?,
+            before: before.map(|parts| parts.map(Vec3::from)),
             detail: self.detail.into_owned(),
             approach: self.approach,
             is_hit: self.is_hit,

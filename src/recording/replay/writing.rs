@@ -87,10 +87,11 @@ impl Replay {
             emit(ReplayRecord::Jelly { id: id.0, tick, pieces, nodes })?;
         }
         self.track.events.iter().try_for_each(|(tick, events)| {
-            let records = events
-                .iter()
-                .map(|event| (EventRecord::of(event), event.ids.map(|id| id.map(|id| id.0))));
-            emit(ReplayRecord::EventsWithIds { tick, events: records.collect() })
+            let records = events.iter().map(|event| {
+                let ids = event.ids.map(|id| id.map(|id| id.0));
+                (EventRecord::of(event), ids, event.before.map(|parts| parts.map(Into::into)))
+            });
+            emit(ReplayRecord::EventsWithApproach { tick, events: records.collect() })
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::posture::ramp;
 use crate::{
+    math::ramp,
     physics::{Ball, BodyId, Clock, Court, End, TICK, Velocity},
     recording::{EventKind, Timeline},
     striking::Arm,
@@ -38,7 +38,7 @@ pub(in crate::rendering) struct RecentPoint {
 impl RecentPoint {
     /// How strongly people react to it now, 0 to 1. It is over before the next serve.
     pub fn reaction(self) -> f32 {
-        ramp(0.1, 0.3, self.age) * ramp(1.5, 1.15, self.age)
+        ramp((0.1, 0.3), self.age) * ramp((1.5, 1.15), self.age)
     }
 }
 

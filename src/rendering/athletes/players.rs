@@ -10,10 +10,10 @@ use super::{
     body,
     context::PlayContext,
     look::Look,
-    posture::ramp,
     rig::{Rig, RigInput, TableTop},
 };
 use crate::{
+    math::ramp,
     physics::{BodyId, End, TickStart, interpolated},
     rendering::{
         camera::PlayerCamera,
@@ -24,7 +24,7 @@ use crate::{
     scene::SpawnedScene,
     settings::Settings,
     striking::{Arm, Hand},
-    table_tennis::{Match, Paddle, TOSS_DEPTH, TOSS_HEIGHT, Table},
+    table_tennis::{Paddle, Server, TOSS_DEPTH, TOSS_HEIGHT, Table},
 };
 
 /// After a longer step in time than this, s, or a step back, a body is posed afresh.
@@ -157,17 +157,17 @@ impl AthleteFrame {
         let (from, to) = (self.point(eye), self.point(point));
         let at_end_line =
             from.lerp(to, (from.z - 0.5 * self.table.size.z) / (from.z - to.z).max(0.01));
-        let over_play = ramp(-0.55, -0.05, at_end_line.y - self.table.size.y);
+        let over_play = ramp((-0.55, -0.05), at_end_line.y - self.table.size.y);
         let (far, near) = BALL_FADE_DISTANCES;
         let over_ball = ball
-            .map_or(0.0, |ball| ramp(far, near, (point - eye).reject_from(ball - eye).length()));
+            .map_or(0.0, |ball| ramp((far, near), (point - eye).reject_from(ball - eye).length()));
         OPACITY_OVER_FLOOR.lerp(OPACITY_OVER_PLAY, over_play).lerp(OPACITY_OVER_BALL, over_ball)
     }
 }
 
 pub(super) fn pose(
     context: PlayContext,
-    (time, game): (Res<Time<Fixed>>, Option<Res<Match>>),
+    (time, servers): (Res<Time<Fixed>>, Query<(), With<Server>>),
     paddles: Query<(&Arm, &Transform, Option<&TickStart>)>,
     cameras: Query<(&PlayerCamera, &Transform, Option<&RenderLayers>), Without<Mesh3d>>,
     mut athletes: Query<&mut Athlete>,
@@ -182,7 +182,7 @@ pub(super) fn pose(
         // The paddle's place gives the end, because it crosses over when the players change ends.
         let end = if paddle.translation.z >= floor.z { End::Near } else { End::Far };
         let frame = AthleteFrame { table, floor, end, hand: arm.hand };
-        let is_to_toss = game.as_ref().is_some_and(|game| game.awaits_toss_from(athlete.paddle));
+        let is_to_toss = servers.contains(athlete.paddle);
         let mood = point.map_or(0.0, |point| {
             point.reaction() * if point.winner == arm.end { 1.0 } else { -1.0 }
         });

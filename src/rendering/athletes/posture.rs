@@ -4,6 +4,8 @@
 
 use bevy::prelude::*;
 
+use crate::math::ramp;
+
 use super::rig::RigInput;
 
 /// The axes are the athlete's: X to the side of the playing hand, Y up, and Z away from the net.
@@ -78,28 +80,23 @@ mod key_poses {
         pose([-0.44, 0.73, -0.14], [46.0, 95.0, 40.0], [0.36, 0.0], [-0.45, 0.0, -0.1], [0.2, 1.0, 0.6]);
 }
 
-/// 0 at `from` and before it, and 1 at `to` and beyond it.
-pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    f32::inverse_lerp(from, to, value).clamp(0.0, 1.0)
-}
-
 impl Posture {
     pub fn of(input: &RigInput) -> Self {
         use key_poses::*;
         let RigInput { blade, tip, face, table, .. } = *input;
-        let of_wing = |poses: [Self; 2]| poses[0].lerp(poses[1], ramp(0.3, -0.3, tip.x));
-        let (open, closed) = (ramp(0.14, 0.38, face.y), ramp(-0.17, -0.27, face.y));
-        let high = ramp(0.4, 0.54, blade.y - table.height);
-        let deep = ramp(0.3, 0.55, blade.z - table.half_size.y);
+        let of_wing = |poses: [Self; 2]| poses[0].lerp(poses[1], ramp((0.3, -0.3), tip.x));
+        let (open, closed) = (ramp((0.14, 0.38), face.y), ramp((-0.17, -0.27), face.y));
+        let high = ramp((0.4, 0.54), blade.y - table.height);
+        let deep = ramp((0.3, 0.55), blade.z - table.half_size.y);
         let drive = of_wing(BLOCK).lerp(of_wing(LOOP), closed).lerp(of_wing(SMASH), high);
         // Against topspin, a chop's face is nearly upright.
-        let chops = deep * ramp(-0.1, 0.02, face.y);
+        let chops = deep * ramp((-0.1, 0.02), face.y);
         let rally = drive.lerp(of_wing(PUSH), open).lerp(of_wing(CHOP), chops);
-        let hanging = PENDULUM.lerp(REVERSE_PENDULUM, ramp(0.6, 0.3, tip.x));
+        let hanging = PENDULUM.lerp(REVERSE_PENDULUM, ramp((0.6, 0.3), tip.x));
         // The tip of an open face is nearly level, whichever way it points along that face.
         let uprightness = tip.y / face.xz().length().max(0.1);
         let upright = if input.palm.is_some() { of_wing(SERVE) } else { rally };
-        upright.lerp(hanging, ramp(-0.1, -0.4, uprightness))
+        upright.lerp(hanging, ramp((-0.1, -0.4), uprightness))
     }
 
     pub fn lerp(self, other: Self, fraction: f32) -> Self {

@@ -7,9 +7,10 @@ use bevy::prelude::*;
 
 use super::{
     footwork::{self, Foot, Footprint},
-    posture::{Posture, ramp},
+    posture::Posture,
     skeleton::{self, ANKLE_HEIGHT, ARM, LEG, Limb, SPINE, Skeleton},
 };
+use crate::math::ramp;
 
 /// From the middle of the blade to the middle of the hand, and from there to the wrist, m.
 pub(super) const GRIP_OFFSET: f32 = 0.115;
@@ -147,7 +148,7 @@ impl Rig {
         // For a ball far over the table, the athlete lines up behind it and steps in.
         let (posture, swing) = (self.posture, grip - self.hand);
         let mut wanted = self.hand.with_y(0.0) + posture.pelvis;
-        let lunge = ramp(0.1, 0.7, table.min_depth(wanted.x) - wanted.z);
+        let lunge = ramp((0.1, 0.7), table.min_depth(wanted.x) - wanted.z);
         wanted.x -= lunge * (posture.pelvis.x + 0.1);
         wanted.y = wanted.y.lerp(0.86, lunge) + (0.4 * swing.y).clamp(-0.08, 0.06) * (1.0 - lunge);
         wanted.z = wanted.z.max(table.min_depth(wanted.x));
@@ -210,9 +211,9 @@ impl Rig {
         for iteration in 0..=REACH_ITERATIONS {
             self.pelvis.z = self.pelvis.z.max(input.table.min_depth(self.pelvis.x));
             // A trunk that leans far over the table needs hips that are higher than its top.
-            let nearness = ramp(0.35, 0.0, self.pelvis.z - input.table.min_depth(self.pelvis.x));
+            let nearness = ramp((0.35, 0.0), self.pelvis.z - input.table.min_depth(self.pelvis.x));
             let min_height =
-                0.58_f32.lerp(input.table.height + 0.09, nearness * ramp(0.85, 0.5, spine.y));
+                0.58_f32.lerp(input.table.height + 0.09, nearness * ramp((0.85, 0.5), spine.y));
             self.pelvis.y = self.pelvis.y.min(0.89).max(min_height);
             chest = Transform::from_translation(self.pelvis + spine * SPINE)
                 .with_rotation(Quat::from_rotation_arc(Vec3::Y, spine) * heading);

@@ -39,6 +39,8 @@ pub(super) struct Seat {
     pub position: Vec3,
     /// The factor on the colours of whoever sits there.
     pub light: f32,
+    /// Whether whoever sits there is drawn with half the triangles.
+    pub is_distant: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -121,6 +123,7 @@ struct Spectator {
     trousers: Color,
     beat: usize,
     stands_to_cheer: bool,
+    is_distant: bool,
 }
 
 impl Spectator {
@@ -139,6 +142,7 @@ impl Spectator {
             scale: 1.0 + random.symmetric(0.1),
             beat: usize::from(random.uniform() < 0.5),
             stands_to_cheer: random.uniform() < 0.6,
+            is_distant: seat.is_distant,
         }
     }
 
@@ -167,32 +171,30 @@ impl Spectator {
                 builder.polygon(&part.iter().map(place).collect::<Vec<_>>(), colour);
             }
         };
-        let knees = -(0.44 + rise) / self.scale;
-        shape(
-            &[vec2(-0.13, knees), vec2(0.13, knees), vec2(0.18, 0.08), vec2(-0.18, 0.08)],
-            0.0,
-            self.trousers,
-        );
-        shape(
-            &[
-                vec2(-0.19, 0.06),
-                vec2(0.19, 0.06),
-                vec2(0.22, 0.44),
-                vec2(0.11, 0.54),
-                vec2(-0.11, 0.54),
-                vec2(-0.22, 0.44),
-            ],
-            1.0,
-            self.shirt,
-        );
-        let head = |centre: f32, radius: f32| -> [Vec2; 7] {
-            std::array::from_fn(|corner| {
-                Vec2::Y * centre
-                    + Vec2::from_angle(TAU * (corner as f32 / 7.0 - 0.25)) * vec2(0.9, 1.0) * radius
-            })
+        // In a stand, the row in front hides the legs of whoever sits.
+        if is_folded || rise > 0.0 {
+            let knees = -(0.44 + rise) / self.scale;
+            let legs = [vec2(-0.13, knees), vec2(0.13, knees), vec2(0.18, 0.0), vec2(-0.18, 0.0)];
+            shape(&legs, 0.0, self.trousers);
+        }
+        let outline: &[Vec2] = match self.is_distant {
+            true => &[vec2(0.22, 0.0), vec2(0.18, 0.52)],
+            false => &[vec2(0.19, 0.0), vec2(0.22, 0.44), vec2(0.11, 0.54)],
         };
-        shape(&head(0.675, 0.125), 2.0, self.hair);
-        shape(&head(0.635, 0.105), 3.0, self.skin);
+        let mirrored = outline.iter().rev().map(|corner| vec2(-corner.x, corner.y));
+        shape(&outline.iter().copied().chain(mirrored).collect::<Vec<_>>(), 1.0, self.shirt);
+        let head = |centre: f32, radius: f32, corners: u8| -> Vec<Vec2> {
+            let angle = |corner| TAU * (f32::from(corner) / f32::from(corners) - 0.25);
+            (0..corners)
+                .map(|it| Vec2::Y * centre + Vec2::from_angle(angle(it)) * vec2(0.9, 1.0) * radius)
+                .collect()
+        };
+        if self.is_distant {
+            shape(&head(0.635, 0.125, 5), 3.0, self.skin.mix(&self.hair, 0.3));
+        } else {
+            shape(&head(0.675, 0.125, 7), 2.0, self.hair);
+            shape(&head(0.635, 0.105, 7), 3.0, self.skin);
+        }
         for (hand, side) in hand.into_iter().flat_map(|hand| [(hand, 1.0), (hand, -1.0)]) {
             let elbow = if hand.y > 0.5 { vec2(0.19, 0.46) } else { vec2(0.19, 0.2) };
             let [from, to] = [elbow, hand].map(|point| point * vec2(side, 1.0));

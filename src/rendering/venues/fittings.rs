@@ -86,6 +86,7 @@ impl Side {
         const RISE: f32 = 0.42;
         const TREAD: f32 = 0.8;
         const SEAT_WIDTH: f32 = 0.55;
+        const DETAILED_ROWS: u8 = 2;
         let (mut seats, across) = (Vec::new(), self.right * self.half_width);
         for row in 0..rows {
             let (up, back, dim) = (
@@ -115,6 +116,7 @@ impl Side {
                 seats.push(Seat {
                     position: at(0.0, -0.4),
                     light: 0.42 * (1.0 - dim) * (1.0 - dim),
+                    is_distant: row >= DETAILED_ROWS,
                 });
             }
         }
@@ -144,6 +146,7 @@ impl Side {
         let seat = |place: u8| Seat {
             position: self.point(across[0] + 0.3 + 0.6 * f32::from(place), HEIGHT, 0.33),
             light: 0.75,
+            is_distant: false,
         };
         (0..(length / 0.6) as u8).map(seat).collect()
     }

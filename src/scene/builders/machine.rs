@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{context::BuildContext, entity::EntityBuilder};
 use crate::{
-    physics::{Ball, End, Mass, Motion, Pace},
+    physics::{Ball, Court, End, Flight, Mass, Motion, Pace},
     practice::{Delivery, LaunchContext, Machine, Order, Scatter, Shot},
     scene::{
         document::{SceneFault, at_most_one, only_with},
@@ -34,7 +34,16 @@ pub(super) fn build(
     let solvable = |given: &ShotSpec| {
         let shuffled = ("order: Shuffled", spec.order == Order::Shuffled);
         only_with(shuffled, &[("weight", given.weight.is_some())])?;
-        let shot = shot(&ShotSpec { scatter: given.scatter.or(spec.scatter), ..given.clone() })?;
+        let mut shot =
+            shot(&ShotSpec { scatter: given.scatter.or(spec.scatter), ..given.clone() })?;
+        if context.solves_shots {
+            shot.solve_launch_spin(launch_context(from, &context.flight(ball), &court, context))
+                .map_err(|error| {
+                    SceneFault::new("no shot arrives with this spin")
+                        .help(error)
+                        .in_field("arrival_spin")
+                })?;
+        }
         launch(&shot, from, ball, context).map(|_| shot)
     };
     let shots = spec
@@ -63,7 +72,9 @@ pub(super) fn shot(spec: &ShotSpec) -> Result<Shot, SceneFault> {
         (("speed", spec.speed.is_some()), ("clearance", spec.clearance.is_some()));
     at_most_one(&[("launch", spec.launch.is_some()), ("to", spec.to.is_some())])?;
     at_most_one(&[speed, clearance])?;
-    only_with(("to", spec.to.is_some()), &[speed, clearance])?;
+    let arrival_spin = ("arrival_spin", spec.arrival_spin.is_some());
+    at_most_one(&[("spin", spec.spin.is_some()), arrival_spin])?;
+    only_with(("to", spec.to.is_some()), &[speed, clearance, arrival_spin])?;
     let pace = spec
         .speed
         .map(|speed| Pace::Speed(speed.0))
@@ -81,6 +92,8 @@ pub(super) fn shot(spec: &ShotSpec) -> Result<Shot, SceneFault> {
     shot.name.clone_from(&spec.name);
     shot.serve = spec.serve;
     shot.spin = SpinSpec::spin(spec.spin)?;
+    shot.arrival_spin =
+        spec.arrival_spin.map(|spin| SpinSpec::in_field(Some(spin), "arrival_spin")).transpose()?;
     shot.scatter = Scatter {
         place: Vec2::new(scatter.across.0, scatter.along.0),
         speed: scatter.speed.0,
@@ -110,13 +123,16 @@ pub(super) fn launch(
     if !context.solves_shots {
         return Ok(Motion { position: from, ..default() });
     }
-    let setting = LaunchContext {
-        from,
-        flight: &context.flight(ball),
-        court: &context.court_or_regulation(),
-        has_court: context.court.is_some(),
-        hand: context.receiving_hand(from),
-    };
-    shot.solve(setting)
+    shot.solve(launch_context(from, &context.flight(ball), &context.court_or_regulation(), context))
         .map_err(|error| SceneFault::new("this shot is impossible").help(error).in_field("to"))
+}
+
+fn launch_context<'a>(
+    from: Vec3,
+    flight: &'a Flight<'a>,
+    court: &'a Court,
+    context: &BuildContext,
+) -> LaunchContext<'a> {
+    let (has_court, hand) = (context.court.is_some(), context.receiving_hand(from));
+    LaunchContext { from, flight, court, has_court, hand }
 }

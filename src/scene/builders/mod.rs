@@ -9,15 +9,15 @@ mod hinge;
 mod jelly;
 mod machine;
 mod markers;
+mod pattern;
 mod play;
 mod rubber_lanes;
 mod solids;
 
 use bevy::platform::collections::HashSet;
 
-#[cfg(feature = "game")]
-pub(super) use self::balls::start;
 pub(super) use self::{
+    balls::start,
     context::BuildContext,
     entity::EntityBuilder,
     hinge::link_hinges,
@@ -69,6 +69,7 @@ fn builders(
         EntitySpec::Pocket(spec) => equipment::pocket(entity, spec),
         EntitySpec::Paddle(spec) => return equipment::paddles(name, spec, context),
         EntitySpec::Machine(spec) => machine::build(entity, spec, context)?,
+        EntitySpec::Pattern(spec) => pattern::build(entity, spec, context)?,
         EntitySpec::Target(spec) => play::target(entity, spec, context),
         EntitySpec::Jelly(spec) => jelly::build(entity, spec, context.scene.jellies.named(name)),
         EntitySpec::Court(spec) => markers::court(entity, spec, context),

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-const ENTITIES: PathStep = PathStep::Field("entities");
+pub(super) const ENTITIES: PathStep = PathStep::Field("entities");
 const WITHOUT: PathStep = PathStep::Field("without");
 const NAME: PathStep = PathStep::Field("name");
 
@@ -89,7 +89,7 @@ impl Draft {
 
     /// The value of a top-level field in the nearest base that has it.
     pub fn inherited(&self, field: &'static str) -> Option<&RonNode> {
-        let is_own = matches!(field, "base" | "without" | "title" | "expect");
+        let is_own = matches!(field, "base" | "without" | "title" | "drills" | "expect");
         let bases = self.trees[1..].iter().filter(|_| !is_own);
         bases.into_iter().find_map(|base| base.get(&[PathStep::Item(0), PathStep::Field(field)]))
     }
@@ -153,7 +153,7 @@ impl Draft {
 
     /// The entity to edit, and its index in the scene's own list. That of a base goes after the
     /// `count` that are there, which then grows by one.
-    fn own_copy(&self, name: &str, count: &mut usize) -> Option<(usize, RonNode)> {
+    pub(super) fn own_copy(&self, name: &str, count: &mut usize) -> Option<(usize, RonNode)> {
         let ((member, layer), mut node) = (self.member(name)?, self.copy(name)?);
         if layer == 0 {
             return Some((member.index, node));
@@ -254,7 +254,7 @@ impl Draft {
             && without.filter_map(RonNode::read::<String>).all(|left_out| left_out != name)
     }
 
-    fn own_count(&self) -> usize {
+    pub(super) fn own_count(&self) -> usize {
         self.trees[0].get(&[PathStep::Item(0), ENTITIES]).map_or(0, |list| list.values().len())
     }
 

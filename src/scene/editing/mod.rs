@@ -8,18 +8,25 @@ mod draft;
 mod entities;
 mod flattening;
 mod form;
+mod numeric_fields;
 mod parser;
+#[cfg(feature = "game")]
 mod preview;
 mod printer;
 mod relative_paths;
-#[cfg(test)]
+#[cfg(all(test, feature = "game"))]
 mod tests;
 mod tree;
 
 pub(crate) use self::{
     draft::Draft,
-    entities::{EditTarget, FieldChange},
+    entities::EditTarget,
+    numeric_fields::{NumericField, SceneTemplate},
+    tree::RonNode,
+};
+#[cfg(feature = "game")]
+pub(crate) use self::{
+    entities::FieldChange,
     form::{Field, Form, Variant},
     preview::{HeldBack, show_draft, watch_draft},
-    tree::RonNode,
 };

@@ -10,18 +10,26 @@ pub(super) fn rebase_paths(node: &mut RonNode, from: &SceneSource, to: &SceneSou
     // A scene's `base` is a path from its folder, and a hinge's is the name of an entity.
     let is_hinge = node.name() == "Hinge";
     for item in &mut node.items {
-        let is_path = !is_hinge && matches!(item.key.as_deref(), Some("base" | "model"));
-        let Some(written) = item.value.read::<String>().filter(|_| is_path) else {
-            rebase_paths(&mut item.value, from, to);
-            continue;
-        };
-        if let SceneSource::File(file) = from.base(&written)
-            && let SceneSource::File(folder) = to.base(".")
-            && !from.base(&written).is_same(&to.base(&written))
-            && let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.canonicalize())
-        {
-            item.value = RonNode::text(&relative_path(&folder, &file));
+        match item.key.as_deref() {
+            Some("base" | "model") if !is_hinge && item.value.brackets.is_none() => {
+                rebase(&mut item.value, from, to);
+            }
+            Some("drills") => {
+                item.value.items.iter_mut().for_each(|it| rebase(&mut it.value, from, to))
+            }
+            _ => rebase_paths(&mut item.value, from, to),
         }
+    }
+}
+
+fn rebase(path: &mut RonNode, from: &SceneSource, to: &SceneSource) {
+    if let Some(written) = path.read::<String>()
+        && let SceneSource::File(file) = from.base(&written)
+        && let SceneSource::File(folder) = to.base(".")
+        && !from.base(&written).is_same(&to.base(&written))
+        && let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.canonicalize())
+    {
+        *path = RonNode::text(&relative_path(&folder, &file));
     }
 }
 

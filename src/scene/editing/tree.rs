@@ -42,6 +42,11 @@ impl RonNode {
         Self::word(value + 0.0)
     }
 
+    /// A number with at most three decimals.
+    pub fn rounded(value: f32) -> Self {
+        Self::number((value * 1e3).round() / 1e3)
+    }
+
     pub fn text(text: &str) -> Self {
         Self::word(ron::to_string(text).unwrap_or_default().replace("\\'", "'"))
     }

@@ -13,6 +13,12 @@ pub struct NumberRange {
     pub unit: &'static str,
 }
 
+impl NumberRange {
+    /// That of a coordinate of a landing spot.
+    pub const ON_TABLE: Self =
+        Self { limits: [f32::MIN, f32::MAX], slider_range: [-2.0, 2.0], unit: " m" };
+}
+
 /// The RON value that the inspector gives a new field, or a new value of a type. Without it, that
 /// is zero, `false`, empty, or the first variant.
 #[derive(Reflect, Debug, Clone, Copy)]

@@ -38,9 +38,17 @@ pub struct SpinSpec {
 
 impl SpinSpec {
     pub(in crate::scene) fn spin(spec: Option<Self>) -> Result<Spin, SceneFault> {
+        Self::in_field(spec, "spin")
+    }
+
+    /// The spin, for a `field` of another name.
+    pub(in crate::scene) fn in_field(
+        spec: Option<Self>,
+        field: &'static str,
+    ) -> Result<Spin, SceneFault> {
         let Self { top, back, side, cork } = spec.unwrap_or_default();
         at_most_one(&[("top", top.is_some()), ("back", back.is_some())])
-            .map_err(|fault| fault.in_field("spin"))?;
+            .map_err(|fault| fault.in_field(field))?;
         let spin = Spin {
             top: top.unwrap_or_default().0 - back.unwrap_or_default().0,
             side: side.0,
@@ -49,7 +57,7 @@ impl SpinSpec {
         if spin.rate() > MAX_SPIN {
             let message =
                 format!("the whole spin is {:.0} rev/s, past the limit of 1,000", spin.rate());
-            return Err(SceneFault::new(message).in_field("spin"));
+            return Err(SceneFault::new(message).in_field(field));
         }
         Ok(spin)
     }

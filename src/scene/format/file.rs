@@ -14,6 +14,7 @@ use super::{
     hinge::HingeSpec,
     jelly::JellySpec,
     machine::MachineSpec,
+    pattern::PatternSpec,
     play::{Rules, TargetSpec},
     presentation::Venue,
     quantity::{Attendance, Density, Seconds},
@@ -43,12 +44,15 @@ pub struct SceneFile {
     pub venue: Option<Venue>,
     pub crowd: Option<Attendance>,
     pub rules: Option<Rules>,
+    /// The scenes of a training plan.
+    #[reflect(@InitialValue("[\"builtin:topspin\"]"))]
+    pub drills: Vec<String>,
     pub expect: Option<ExpectSpec>,
     pub entities: Vec<EntitySpec>,
 }
 
 impl SceneFile {
-    /// Fills in what this file leaves out from its `base`. Title and `expect` are not inherited.
+    /// Fills in what this file leaves out from its `base`. Title, `drills` and `expect` are not inherited.
     pub fn over(self, base: Self) -> Self {
         let air = match (self.air, base.air) {
             (Some(air), Some(base)) => Some(AirSpec {
@@ -139,6 +143,7 @@ entities! {
     Pocket(PocketSpec) as "pocket" from "Pocket(position: (0, 0.76, -1), radius: 0.1)",
     Paddle(PaddleSpec) as "paddle" from "Paddle(position: (0, 0.95, -1.5), facing: (0, 0, 1))",
     Machine(MachineSpec) as "machine",
+    Pattern(PatternSpec) as "pattern",
     Target(TargetSpec) as "target",
     Jelly(JellySpec) as "jelly" from "Jelly(position: (0, 1, -0.6))",
     Court(CourtSpec) as "court",
@@ -155,6 +160,7 @@ impl EntitySpec {
                 | Self::Net(_)
                 | Self::Court(_)
                 | Self::Machine(_)
+                | Self::Pattern(_)
                 | Self::Balls(_)
         )
     }

@@ -47,6 +47,8 @@ pub struct ShotSpec {
     pub clearance: Option<Length>,
     pub serve: bool,
     pub spin: Option<SpinSpec>,
+    #[reflect(@InitialValue("(back: 15)"))]
+    pub arrival_spin: Option<SpinSpec>,
     pub scatter: Option<ScatterSpec>,
     pub wait: Option<Seconds>,
     pub times: Option<NonZeroU32>,

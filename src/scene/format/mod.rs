@@ -15,6 +15,7 @@ mod hinge;
 mod jelly;
 mod kind;
 mod machine;
+mod pattern;
 mod play;
 mod presentation;
 mod quantity;
@@ -24,19 +25,9 @@ mod surface;
 mod vary;
 mod vector;
 
-pub(crate) use self::common::ColourSpec;
-#[cfg(feature = "game")]
-pub(crate) use self::{
-    attributes::NumberRange,
-    presentation::{AthleteSpec, Build, Hairstyle, Venue},
-    spot::ZONE_WORDS,
-};
-#[cfg(feature = "game")]
+pub(crate) use self::{attributes::NumberRange, common::ColourSpec};
 pub(super) use self::{
     attributes::{InitialValue, Required},
-    spot::SpotSpec,
-};
-pub(super) use self::{
     balls::{BallSpec, BallsSpec},
     common::SpinSpec,
     components::Components,
@@ -49,9 +40,16 @@ pub(super) use self::{
     jelly::JellySpec,
     kind::KindSpec,
     machine::{MachineSpec, ScatterSpec, ShotSpec},
+    pattern::{PartnerShotSpec, PatternSpec, StrokeSpec},
     play::{Control, Rules, TargetSpec},
     quantity::{MAX_DISTANCE, MAX_SPEED, MAX_SPIN},
     solids::{LayerFields, PartFields, ShapeFields, SolidFields},
+    spot::SpotSpec,
     surface::SurfaceSpec,
     vary::VarySpec,
+};
+#[cfg(feature = "game")]
+pub(crate) use self::{
+    presentation::{AthleteSpec, Build, Hairstyle, Venue},
+    spot::ZONE_WORDS,
 };

@@ -195,7 +195,7 @@ fn entity(spec: &EntitySpec, facts: &SceneFacts) -> IgnoredFields {
         EntitySpec::Table(spec) => ignored.add_surface("surface", &spec.surface),
         EntitySpec::Net(spec) => ignored.add_surface("surface", &spec.surface),
         EntitySpec::Plane(spec) => ignored.add_surface("surface", &spec.surface),
-        EntitySpec::Pocket(_) => {}
+        EntitySpec::Pocket(_) | EntitySpec::Pattern(_) => {}
     }
     ignored
 }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, RichText};
 
 use crate::{
     career::{MAX_NAME_LENGTH, Profiles},
-    ui::{layout::ScreenLayout, theme, widgets},
+    ui::{theme, widgets},
 };
 
 #[derive(Default)]
@@ -33,10 +33,7 @@ pub(in crate::ui) fn show(ui: &mut egui::Ui, form: &mut ProfileForm, profiles: &
         }
     }
     ui.add_space(6.0);
-    let editor =
-        egui::TextEdit::singleline(&mut form.name).hint_text("A name").char_limit(MAX_NAME_LENGTH);
-    let size = [ui.available_width(), ScreenLayout::of(ui.ctx()).target(28.0)];
-    ui.add_sized(size, editor.vertical_align(egui::Align::Center));
+    widgets::text_field(ui, &mut form.name, "A name", MAX_NAME_LENGTH);
     if let Some(error) = &form.error {
         ui.label(RichText::new(error).color(theme::BAD));
     }

@@ -21,6 +21,7 @@ use crate::{
     recording::Replay,
     scene::SceneStatus,
     ui::{
+        real_shot,
         screen::{Dialog, Screen},
         theme, widgets,
     },
@@ -43,7 +44,11 @@ pub(super) struct FileDialogState {
 }
 
 fn title(dialog: Dialog) -> &'static str {
-    if dialog == Dialog::Open { "Open a scene or a replay" } else { "Save the scene" }
+    if dialog == Dialog::Open {
+        "Open a scene, a replay, a track or a video"
+    } else {
+        "Save the scene"
+    }
 }
 
 /// Opens the system's dialog. It is an exclusive system because winit's windows are on the main
@@ -62,7 +67,11 @@ fn launch(world: &mut World) {
     let mut state = world.resource_mut::<FileDialogState>();
     state.dialog = wanted;
     state.task = if dialog == Dialog::Open {
-        Some(dialogs::open(title(dialog), &file, &["ron", Replay::EXTENSION]))
+        Some(dialogs::open(
+            title(dialog),
+            &file,
+            &[&["ron", Replay::EXTENSION][..], &real_shot::EXTENSIONS].concat(),
+        ))
     } else {
         let typed = if dialogs::HAS_PATHS {
             file.as_os_str()

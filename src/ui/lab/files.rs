@@ -15,6 +15,8 @@ use crate::{
     settings::Notices,
     ui::{
         personal_bests::has_builtin_title,
+        real_shot,
+        saved_drills::SavedDrills,
         screen::{Dialog, Screen},
     },
 };
@@ -44,9 +46,12 @@ fn file_stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-/// Reads a scene or a replay, and asks for it to replace the open one. Of several files it takes the
+/// Reads a scene, a replay or a real shot, and asks for it to replace the open one. Of several files it takes the
 /// first that is not a base or a model of another.
 pub(super) fn open(paths: &[PathBuf]) -> Result<PendingTransition, Diagnostic> {
+    if paths.iter().all(|path| real_shot::is_shot_file(path)) && !is_scene_text(paths) {
+        return Ok(PendingTransition::RealShot(paths.into()));
+    }
     let is_run = |path: &&PathBuf| {
         paths.len() == 1 || has_extension(path, "ron") || has_extension(path, Replay::EXTENSION)
     };
@@ -59,6 +64,11 @@ pub(super) fn open(paths: &[PathBuf]) -> Result<PendingTransition, Diagnostic> {
     let run = runs.iter().find(|run| !is_base(run)).cloned();
     run.map(|run| PendingTransition::Open(Box::new(run)))
         .ok_or_else(|| Diagnostic::error("the chosen files", "none is a scene or a replay"))
+}
+
+/// Whether `paths` is one scene that an editor has saved with the extension of plain text.
+fn is_scene_text(paths: &[PathBuf]) -> bool {
+    matches!(paths, [path] if has_extension(path, "txt") && RunSource::open(path).is_ok())
 }
 
 /// Saves to the scene's own file, or asks for one.
@@ -76,6 +86,9 @@ pub(super) fn save(world: &mut World, path: &Path) {
     world.resource_mut::<Screen>().dialog = saved.is_err().then_some(Dialog::SaveAs);
     match saved {
         Ok(()) => {
+            if let Some(mut drills) = world.get_resource_mut::<SavedDrills>() {
+                drills.remember(&draft);
+            }
             world.insert_resource(draft);
             watch_draft(world);
             world.resource_mut::<Notices>().post(format!("Saved {}", storage::location(path)));

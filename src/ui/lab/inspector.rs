@@ -10,8 +10,8 @@ use super::{
     editor::Editor,
     fields::FieldEditor,
     files, launch_sliders,
-    scene_painter::LabCamera,
-    side_panel,
+    shot_handles::ShotHandles,
+    shot_panel, side_panel,
     text_pane::{self, TextPane},
 };
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
     ui::{
         layout::ScreenLayout,
         links,
+        scene_painter::SceneCamera,
         screen::{Dialog, LabPanel},
         theme, widgets,
     },
@@ -29,8 +30,8 @@ const MAX_LISTED: usize = 500;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    camera: LabCamera,
-    mut editor: Editor,
+    camera: SceneCamera,
+    (mut editor, mut handles): (Editor, ResMut<ShotHandles>),
     (mut shows_text, mut text): (Local<bool>, Local<TextPane>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -64,7 +65,10 @@ pub(super) fn show(
         }
         let entry = editor.selection.entry.clone();
         let fields = |ui: &mut egui::Ui| {
-            ui.push_id(&entry, |ui| entry_fields(ui, editor.draft.as_ref()?, &entry, &camera)).inner
+            ui.push_id(&entry, |ui| {
+                entry_fields(ui, editor.draft.as_ref()?, &entry, &camera, &mut handles)
+            })
+            .inner
         };
         let area = egui::ScrollArea::new([false, !is_small]).id_salt(&entry);
         let changes = area.auto_shrink([false, true]).show(ui, fields);
@@ -177,7 +181,8 @@ fn entry_fields(
     ui: &mut egui::Ui,
     draft: &Draft,
     entry: &EditTarget,
-    camera: &LabCamera,
+    camera: &SceneCamera,
+    handles: &mut ShotHandles,
 ) -> Option<Vec<FieldChange>> {
     let (node, mut fields) = (draft.node(entry)?, FieldEditor::default());
     let EditTarget::Entity(name) = entry else {
@@ -198,6 +203,8 @@ fn entry_fields(
         fields.changes =
             launch_sliders::show(ui, node, &Variant::of(node, Form::entities())?.fields, start);
         shown.retain(|field| !launch_sliders::SLIDER_FIELDS.contains(&field.name));
+    } else if !handles.shots.is_empty() {
+        fields.changes = shot_panel::show(ui, node, handles);
     }
     side_panel::heading(ui, "Fields");
     let initial = |field| draft.possible_base(name).filter(|_| field == "base").map(RonNode::text);

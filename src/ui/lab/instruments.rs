@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 
 use super::{
-    overlay::{OverlayOptions, labelled_forces},
+    overlay::OverlayOptions,
     plots::{Chart, Plots},
     prediction::{COMPARISON_STYLES, Comparisons, PredictedPath, PredictedPaths},
     selection::Selection,
@@ -16,6 +16,7 @@ use super::{
 use crate::{
     physics::{AngularVelocity, Ball, Environment, Mass, Motion, Readings, Spin, Velocity},
     ui::{
+        force_arrows::labelled_forces,
         layout::ScreenLayout,
         screen::{Dialog, LabPanel, Screen},
         theme, widgets,
@@ -49,6 +50,9 @@ pub(super) fn show(
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.button("Export").clicked() {
                     screen.dialog = Some(Dialog::Export);
+                }
+                if ui.button("Sweep").clicked() {
+                    screen.dialog = Some(Dialog::Sweep);
                 }
             });
         });

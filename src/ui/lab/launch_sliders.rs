@@ -15,11 +15,6 @@ pub(super) const SLIDER_FIELDS: [&str; 3] = ["launch", "spin", "position"];
 /// The other ways to write a launch. A slider turns them into a `launch`.
 const OTHER_LAUNCHES: [&str; 4] = ["velocity", "to", "speed", "clearance"];
 
-/// `value` rounded to three decimals.
-pub(super) fn rounded(value: f32) -> RonNode {
-    RonNode::number((value * 1e3).round() / 1e3)
-}
-
 pub(super) fn show(
     ui: &mut egui::Ui,
     node: &RonNode,
@@ -50,12 +45,9 @@ pub(super) fn show(
                 if group == "launch" { &OTHER_LAUNCHES[..] } else { &["angular_velocity"] };
             if replaced.iter().any(|field| node.field(field).is_some()) {
                 changes.extend(replaced.iter().map(|field| FieldChange::remove(&[field])));
-                changes.extend(
-                    names
-                        .into_iter()
-                        .zip(numbers)
-                        .map(|(name, number)| FieldChange::set(&[group, name], rounded(number))),
-                );
+                changes.extend(names.into_iter().zip(numbers).map(|(name, number)| {
+                    FieldChange::set(&[group, name], RonNode::rounded(number))
+                }));
             }
             changes.extend(changes_for(group, name, new));
         }

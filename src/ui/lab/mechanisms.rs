@@ -8,16 +8,14 @@ use bevy::{
 };
 use bevy_egui::{EguiContexts, egui::Stroke};
 
-use super::{
-    origins::Origins,
-    scene_painter::{LabCamera, ScenePainter},
-    selection::Selection,
-    wireframe::MAX_OUTLINES,
-};
+use super::{origins::Origins, selection::Selection, wireframe::MAX_OUTLINES};
 use crate::{
     physics::{Collider, Hinge, Shuttle},
     scene::SceneSpawned,
-    ui::theme,
+    ui::{
+        scene_painter::{SceneCamera, ScenePainter},
+        theme,
+    },
 };
 
 /// The radius of a hinge's arc on the screen, in egui points. Its axis reaches twice as far.
@@ -62,7 +60,7 @@ impl HingePoses<'_, '_> {
 
 pub(super) fn draw(
     mut contexts: EguiContexts,
-    camera: LabCamera,
+    camera: SceneCamera,
     (selection, origins, poses): (Res<Selection>, Origins, HingePoses),
     hinges: Query<(Entity, &Hinge, &Transform)>,
     shuttles: Query<(Entity, &Shuttle)>,

@@ -16,9 +16,12 @@ mod picking;
 mod plots;
 mod prediction;
 mod recovery;
-mod scene_painter;
 mod selection;
+mod shot_handles;
+mod shot_panel;
 mod side_panel;
+mod spin_picker;
+mod sweep;
 mod text_pane;
 mod transition;
 mod unsaved;
@@ -51,6 +54,7 @@ pub(super) fn plugin(app: &mut App) {
         recovery::plugin,
         unsaved::plugin,
         export::plugin,
+        shot_handles::plugin,
     ))
     .add_systems(
         EguiPrimaryContextPass,
@@ -59,6 +63,7 @@ pub(super) fn plugin(app: &mut App) {
                 wireframe::draw,
                 mechanisms::draw,
                 overlay::draw,
+                shot_handles::draw_and_drag,
                 picking::pick_and_drag,
                 inspector::show,
                 instruments::show,
@@ -67,6 +72,7 @@ pub(super) fn plugin(app: &mut App) {
                 .run_if(|screen: Res<Screen>| screen.lab && !screen.is_modal()),
             make_room_for_panels,
             export::show,
+            sweep::show,
             file_dialog::show,
             recovery::show,
             unsaved::show.run_if(resource_exists::<Draft>),

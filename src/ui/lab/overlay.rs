@@ -10,22 +10,21 @@ use bevy_egui::{
 
 use super::{
     prediction::{PredictedPath, PredictedPaths},
-    scene_painter::{LabCamera, ScenePainter},
     selection::Selection,
 };
 use crate::{
     physics::{AngularVelocity, Ball, Clock, Contact, Environment, Forces, Mass, Motion, Velocity},
     scene::SceneSpawned,
-    ui::theme,
+    ui::{
+        force_arrows,
+        scene_painter::{SceneCamera, ScenePainter},
+        theme,
+    },
 };
 
 /// How many contacts are marked, and for how many seconds.
 const MAX_CONTACTS: usize = 48;
 const CONTACT_SECONDS: f64 = 3.0;
-
-/// The lengths of the gravity arrow and of the longest arrow, in egui points.
-const WEIGHT_ARROW_LENGTH: f32 = 55.0;
-const MAX_ARROW_LENGTH: f32 = 170.0;
 
 const SPIN_AXIS_COLOUR: Color32 = Color32::from_rgb(226, 170, 255);
 
@@ -54,17 +53,6 @@ impl Default for OverlayOptions {
 #[derive(Resource, Default)]
 pub(super) struct RecentContacts(VecDeque<Contact>);
 
-/// Each force with its name and colour.
-pub(super) fn labelled_forces(forces: &Forces) -> [(&'static str, Color32, Vec3); 5] {
-    [
-        ("gravity", Color32::from_rgb(255, 214, 90), forces.gravity),
-        ("buoyancy", Color32::from_rgb(120, 205, 255), forces.buoyancy),
-        ("drag", Color32::from_rgb(255, 140, 120), forces.drag),
-        ("Magnus", Color32::from_rgb(120, 236, 160), forces.magnus),
-        ("other", theme::DIM, forces.other),
-    ]
-}
-
 fn record_contacts(mut contacts: MessageReader<Contact>, mut recent: ResMut<RecentContacts>) {
     for contact in contacts.read() {
         // After a rewind, contacts that are now in the future are dropped.
@@ -78,7 +66,7 @@ fn record_contacts(mut contacts: MessageReader<Contact>, mut recent: ResMut<Rece
 
 pub(super) fn draw(
     mut contexts: EguiContexts,
-    camera: LabCamera,
+    camera: SceneCamera,
     environment: Environment,
     (clock, options, recent): (Res<Clock>, Res<OverlayOptions>, Res<RecentContacts>),
     (selection, predictions): (Res<Selection>, Res<PredictedPaths>),
@@ -161,7 +149,7 @@ fn path(painter: &ScenePainter, prediction: &PredictedPath, width: f32, colour: 
     }
 }
 
-/// Draws the spin axis and the force arrows. All forces share one scale.
+/// Draws the spin axis and the force arrows.
 fn arrows(painter: &ScenePainter, options: &OverlayOptions, motion: &Motion, forces: &Forces) {
     let Some(scale) = painter.points_per_metre(motion.position) else { return };
     if let Some(axis) = motion.angular_velocity.try_normalize().filter(|_| options.axis) {
@@ -169,13 +157,7 @@ fn arrows(painter: &ScenePainter, options: &OverlayOptions, motion: &Motion, for
         painter.ring(motion.position, axis, 17.0 / scale, (1.2, SPIN_AXIS_COLOUR));
         painter.arrow(motion.position - half, 2.0 * half, SPIN_AXIS_COLOUR, "spin axis");
     }
-    let strongest =
-        labelled_forces(forces).map(|(.., force)| force.length()).into_iter().fold(0.0, f32::max);
-    let points_per_newton =
-        (WEIGHT_ARROW_LENGTH / forces.gravity.length()).min(MAX_ARROW_LENGTH / strongest);
-    for (name, colour, force) in
-        labelled_forces(forces).into_iter().filter(|_| options.forces && strongest > 0.0)
-    {
-        painter.arrow(motion.position, force * points_per_newton / scale, colour, name);
+    if options.forces {
+        force_arrows::draw(painter, motion.position, forces);
     }
 }

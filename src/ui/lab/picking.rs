@@ -7,17 +7,16 @@ use bevy_egui::{
 };
 
 use super::{
-    editor::Editor,
-    launch_sliders::rounded,
-    mechanisms::HingePoses,
-    origins::Origins,
-    prediction::PredictedPaths,
-    scene_painter::{LabCamera, ScenePainter},
+    editor::Editor, mechanisms::HingePoses, origins::Origins, prediction::PredictedPaths,
+    shot_handles::ShotHandles,
 };
 use crate::{
     physics::{Ball, Clock, Collider, Hinge},
     scene::{Draft, EditTarget, FieldChange, Form, RonNode, SceneMember, Variant},
-    ui::theme,
+    ui::{
+        scene_painter::{SceneCamera, ScenePainter},
+        theme,
+    },
 };
 
 /// A small entity is picked within this many egui points of the pointer.
@@ -60,13 +59,17 @@ pub(super) struct Drag {
 
 pub(super) fn pick_and_drag(
     mut contexts: EguiContexts,
-    camera: LabCamera,
+    camera: SceneCamera,
     clock: Res<Clock>,
-    predictions: Res<PredictedPaths>,
+    (predictions, handles): (Res<PredictedPaths>, Res<ShotHandles>),
     (pickables, origins, hinge_poses): (Pickables, Origins, HingePoses),
     mut editor: Editor,
     mut drag: Local<Option<Drag>>,
 ) -> Result {
+    if handles.has_pointer() && drag.is_none() {
+        editor.screen.on_draggable = true;
+        return Ok(());
+    }
     let context = contexts.ctx_mut()?;
     let (painter, pointer, is_vertical) = (
         camera.scene_painter(context),
@@ -206,6 +209,9 @@ impl Drag {
         let shift = (intersect(new)? - intersect(old)?) * free;
         (self.anchor, self.position, self.pointer) =
             (self.anchor + shift, self.position + shift, pointer);
-        Some(FieldChange::set(&[self.field], RonNode::tuple(self.position.to_array().map(rounded))))
+        Some(FieldChange::set(
+            &[self.field],
+            RonNode::tuple(self.position.to_array().map(RonNode::rounded)),
+        ))
     }
 }

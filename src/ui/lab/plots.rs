@@ -4,14 +4,11 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui;
 use egui_plot::{AxisHints, Legend, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, VLine};
 
-use super::{
-    overlay::labelled_forces,
-    prediction::{PredictedPath, PredictedPaths},
-};
+use super::prediction::{PredictedPath, PredictedPaths};
 use crate::{
     physics::{Clock, Court, Environment, Forces, Motion, Spin, TICK, ticks_in},
     table_tennis::Net,
-    ui::theme,
+    ui::{force_arrows::labelled_forces, theme, widgets},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -82,18 +79,10 @@ impl Plots<'_, '_> {
         let axis = |hints: AxisHints<'static>, label, spacing: f32| {
             vec![hints.label(theme::dim(label)).label_spacing(spacing..=1.3 * spacing)]
         };
-        let mut plot = Plot::new(chart)
+        let mut plot = widgets::fixed_plot(Plot::new(chart))
             .height(height)
             .custom_x_axes(axis(AxisHints::new_x(), x_label, 22.0))
-            .custom_y_axes(axis(AxisHints::new_y(), y_label, 12.0))
-            // Panning and zooming are off, because they would stop the plot from fitting the path.
-            .allow_scroll(false)
-            .allow_zoom(false)
-            .allow_boxed_zoom(false)
-            .allow_drag(false)
-            .allow_axis_zoom_drag(false)
-            .grid_spacing(10.0..=120.0)
-            .grid_color(egui::Color32::from_gray(70));
+            .custom_y_axes(axis(AxisHints::new_y(), y_label, 12.0));
         plot = match is_view {
             // The near end is on the left, as in the side and overhead camera views.
             true => plot.data_aspect(1.0).invert_x(!is_along_x).invert_y(chart == Chart::Top),

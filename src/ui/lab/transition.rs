@@ -1,5 +1,7 @@
 //! A request to replace the open scene or to quit.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 
 use crate::{recording::RunSource, scene::SceneSource};
@@ -14,5 +16,7 @@ pub(in crate::ui) enum PendingTransition {
     Play(SceneSource),
     /// Opens or reloads a scene, and leaves the lab open if it is.
     Load(SceneSource),
+    /// Opens a real shot's track, corners or video.
+    RealShot(Vec<PathBuf>),
     Quit,
 }

@@ -8,6 +8,7 @@ use crate::{
     rendering::View,
     scene::{Draft, HeldBack, OpenScene, SceneSource},
     ui::{
+        real_shot,
         restart::reseed_opened,
         screen::{Dialog, Screen},
         theme, widgets,
@@ -69,6 +70,11 @@ fn apply_transition(world: &mut World) {
             world.insert_resource(Screen { panel, dialog, ..default() });
             world.insert_resource(View::Player);
             OpenScene::From(source).apply(world);
+        }
+        Some(PendingTransition::RealShot(paths)) => {
+            world.insert_resource(Screen::default());
+            world.insert_resource(View::Player);
+            real_shot::open(world, &paths);
         }
         Some(PendingTransition::Load(source)) => OpenScene::From(source).apply(world),
         Some(PendingTransition::Quit) | None => {

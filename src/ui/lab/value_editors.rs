@@ -98,13 +98,11 @@ pub(super) fn colour(ui: &mut egui::Ui, node: &RonNode) -> Option<RonNode> {
 
 /// A landing spot, as a named zone or as coordinates.
 pub(super) fn spot(ui: &mut egui::Ui, node: &RonNode) -> Option<RonNode> {
-    const ON_TABLE: NumberRange =
-        NumberRange { limits: [f32::MIN, f32::MAX], slider_range: [-2.0, 2.0], unit: " m" };
     let across = node.values().find(|word| word.read::<Across>().is_some());
     let depth = node.values().find(|word| word.read::<Depth>().is_some());
     let (Some(across), Some(depth)) = (across, depth) else {
         let zone = || RonNode::tuple(["Middle", "Long"].map(RonNode::word));
-        return vector(ui, node, ON_TABLE)
+        return vector(ui, node, NumberRange::ON_TABLE)
             .or(ui.small_button(theme::dim("zone")).clicked().then(zone));
     };
     let mut words = [across.name(), depth.name()];

@@ -7,16 +7,14 @@ use bevy_egui::{
     egui::{Color32, Stroke},
 };
 
-use super::{
-    origins::Origins,
-    overlay::OverlayOptions,
-    scene_painter::{LabCamera, ScenePainter},
-    selection::Selection,
-};
+use super::{origins::Origins, overlay::OverlayOptions, selection::Selection};
 use crate::{
     physics::{Ball, Collider, Geometry, Hinge, Pocket, Sensor, Shape},
     scene::SceneMember,
-    ui::theme,
+    ui::{
+        scene_painter::{SceneCamera, ScenePainter},
+        theme,
+    },
 };
 
 /// At most this many outlines are drawn, since more would be slow and unreadable.
@@ -29,7 +27,7 @@ const GRID: i8 = 3;
 
 pub(super) fn draw(
     mut contexts: EguiContexts,
-    camera: LabCamera,
+    camera: SceneCamera,
     (options, selection, origins): (Res<OverlayOptions>, Res<Selection>, Origins),
     solids: Query<
         (Entity, &Transform, Option<&Collider>, Option<&Pocket>, Has<Sensor>),

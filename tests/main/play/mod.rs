@@ -13,6 +13,7 @@ mod harness;
 mod matches;
 mod novice;
 mod opponents;
+mod patterns;
 mod scoring;
 mod spin_reading;
 mod strokes;

@@ -96,7 +96,10 @@ fn events_are_in_order_and_name_both_parties() {
     let ran = run(&folder, "simulate a.ron --seconds 1 --events events.csv");
     assert!(ran.out.contains("machine#1 bounces off table"), "{}", ran.out);
     let text = folder.read("events.csv");
-    assert!(text.starts_with("t,name,kind,other,x,y,z,vx,vy,vz,wx,wy,wz,detail\n"), "{text}");
+    assert!(
+        text.starts_with("t,name,kind,other,x,y,z,vx,vy,vz,wx,wy,wz,detail,before_vx,"),
+        "{text}"
+    );
     let rows = rows(&text);
     let told: Vec<_> = rows.iter().map(|row| [&row[1], &row[2], &row[3]].join(" ")).collect();
     assert_eq!(told, ["b pocket hole", "machine#1 launch machine", "machine#1 bounce table"]);

@@ -2,7 +2,7 @@
 
 mod bases;
 mod built_in;
-mod command_line;
+pub mod command_line;
 mod fans;
 mod fixtures;
 mod forms;
@@ -15,6 +15,7 @@ mod mutations;
 mod output;
 mod solid_mistakes;
 mod solids;
+mod sweep;
 mod warnings;
 
 pub use self::{

@@ -14,7 +14,7 @@ fn returns_landed(log: &str) -> usize {
     let rows: Vec<Vec<_>> = log
         .lines()
         .map(|line| line.split(',').collect())
-        .filter(|row: &Vec<_>| row.len() == 14)
+        .filter(|row: &Vec<_>| row.len() == 20)
         .collect();
     let lands = |(index, hit): &(usize, &Vec<&str>)| {
         let next = rows[index + 1..].iter().find(|row| row[1] == hit[1]);

@@ -12,19 +12,20 @@ use std::{
 use bevy::{log::LogPlugin, prelude::*, render::settings::RenderCreation};
 
 use crate::{
-    film::{FilmSettings, FilmWriter, Format, OffscreenRenderer},
+    film::{FilmSettings, FilmWriter, Format, OffscreenRenderer, Pacing},
     output::fresh_path,
     physics::Clock,
     platform::{BackgroundTask, renderer, storage},
     recording::{Export, Extent, Replay, RunSource},
-    rendering::View,
     scene::{Draft, EditTarget, FieldChange, RonNode},
     settings::Notices,
     ui::lab::files::stem,
 };
 
-pub(super) const GIF_SIZE: UVec2 = UVec2::new(640, 360);
-const GIF_FPS: u32 = 50;
+const FPS: u32 = 50;
+
+/// Simulated seconds for each second of a film around a contact, if it slows there.
+const CONTACT_SPEED: f32 = 0.08;
 
 /// Seconds between the rows of the tables.
 const TABLE_INTERVAL: f64 = 0.0125;
@@ -33,7 +34,7 @@ const TABLE_INTERVAL: f64 = 0.0125;
 pub(in crate::ui::lab) struct ExportJob {
     /// Gives the files that it wrote, or an error message.
     task: BackgroundTask<Result<Vec<PathBuf>, String>>,
-    /// How much of a GIF has been drawn.
+    /// How much of a film has been drawn.
     pub percent: Arc<AtomicU32>,
 }
 
@@ -51,7 +52,7 @@ impl Drop for ExportJob {
 
 #[derive(Clone, Copy)]
 pub(super) enum ExportKind {
-    Gif,
+    Film(Format),
     Plot,
     Tables,
 }
@@ -62,7 +63,9 @@ pub(in crate::ui::lab) struct ExportOptions {
     /// Whether to export the last rally instead of the scene from its start.
     pub last_rally: bool,
     pub seconds: f32,
-    pub speed: f32,
+    pub film: FilmSettings,
+    pub slows_at_contacts: bool,
+    /// The present view, unless that is the scene's own.
     pub camera: Option<RonNode>,
 }
 
@@ -75,9 +78,20 @@ pub(super) fn start(world: &mut World, kind: ExportKind, options: &ExportOptions
     let table = |kind: &str| Some(fresh_path(&format!("{stem}-{kind}"), "csv"));
     let export = Export { seconds: Some(seconds), every: TABLE_INTERVAL, ..default() };
     let task = match kind {
-        ExportKind::Gif => {
-            let (path, speed) = (fresh_path(&stem, "gif"), options.speed);
-            let job = GifJob { source, seconds, speed, path, percent: percent.clone() };
+        ExportKind::Film(format) => {
+            let path = fresh_path(&stem, if format == Format::Mp4 { "mp4" } else { "gif" });
+            let (settings, speed) = (options.film.clone(), options.film.speed);
+            let contact_speed = options.slows_at_contacts.then_some(CONTACT_SPEED);
+            let pacing = Pacing { fps: FPS, speed, contact_speed };
+            let job = FilmJob {
+                source,
+                seconds,
+                settings,
+                pacing,
+                format,
+                path,
+                percent: percent.clone(),
+            };
             let device = renderer::for_second_app(world);
             BackgroundTask::spawn(async move || {
                 job.run(device).await.map_err(|error| error.to_string())
@@ -114,34 +128,29 @@ fn spawn_export(source: RunSource, export: Export) -> BackgroundTask<Result<Vec<
     })
 }
 
-struct GifJob {
+struct FilmJob {
     source: RunSource,
-    /// Simulated seconds, in all and for each second of the GIF.
+    /// Simulated seconds.
     seconds: f64,
-    speed: f32,
+    settings: FilmSettings,
+    pacing: Pacing,
+    format: Format,
     path: PathBuf,
     percent: Arc<AtomicU32>,
 }
 
-impl GifJob {
+impl FilmJob {
     async fn run(self, device: RenderCreation) -> Result<Vec<PathBuf>, Box<dyn Error>> {
-        let Self { source, seconds, speed, path, percent } = self;
-        let interval = f64::from(speed) / f64::from(GIF_FPS);
-        let count = ((seconds / interval).round() as u32).max(1);
-        let mut writer = FilmWriter::create(&path, Format::Gif, GIF_SIZE, GIF_FPS, count)?;
-        let settings = FilmSettings {
-            size: GIF_SIZE,
-            quality: None,
-            view: View::Player,
-            speed,
-            captions: true,
-        };
+        let Self { source, seconds, settings, pacing, format, path, percent } = self;
+        let frames = pacing.frames(0.0..seconds, &pacing.contacts(&source, seconds).await?)?;
+        let count = frames.len() as u32;
+        let mut writer = FilmWriter::create(&path, format, settings.size, pacing.fps, count)?;
         // The window's app has already set up the process's one log.
         let plugins = DefaultPlugins.build().disable::<LogPlugin>();
         let mut renderer = OffscreenRenderer::new(plugins, device, &source, &settings)?;
-        for index in 0..count {
-            writer.add(&renderer.picture_at(f64::from(index) * interval).await?)?;
-            percent.store(100 * (index + 1) / count, Ordering::Relaxed);
+        for (frame, drawn) in frames.into_iter().zip(1..) {
+            writer.add(&renderer.picture(frame).await?)?;
+            percent.store(100 * drawn / count, Ordering::Relaxed);
         }
         writer.commit()?;
         Ok(vec![path])

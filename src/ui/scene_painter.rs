@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke};
 
-use super::launch_sliders::rounded;
 use crate::{
     rendering::MainCamera,
     scene::RonNode,
@@ -23,11 +22,11 @@ const MIN_CLEARANCE: f32 = 20.0;
 const MAX_CLEARANCE: f32 = 80.0;
 
 #[derive(SystemParam)]
-pub(super) struct LabCamera<'w, 's>(
+pub(super) struct SceneCamera<'w, 's>(
     Single<'w, 's, (&'static Camera, &'static GlobalTransform), With<MainCamera>>,
 );
 
-impl LabCamera<'_, '_> {
+impl SceneCamera<'_, '_> {
     pub fn scene_painter(&self, context: &egui::Context) -> ScenePainter<'_> {
         let painter = context.layer_painter(egui::LayerId::background());
         let (camera, pose) = *self.0;
@@ -43,7 +42,7 @@ impl LabCamera<'_, '_> {
     /// The current view, as the value of a scene's `camera` field.
     pub fn to_node(&self) -> RonNode {
         let (from, ahead) = (self.0.1.translation(), self.0.1.forward() * LOOK_AHEAD);
-        let point = |point: Vec3| RonNode::tuple(point.to_array().map(rounded));
+        let point = |point: Vec3| RonNode::tuple(point.to_array().map(RonNode::rounded));
         RonNode::record([("position", point(from)), ("look_at", point(from + ahead))])
     }
 }
