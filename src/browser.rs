@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     diagnostics,
+    online::Session,
     platform::shell,
     rendering::PipelinesReady,
     scene::{BuiltinScene, SceneOpened, SceneSource, link},
@@ -37,8 +38,11 @@ fn follow_address(world: &mut World) {
     }
 }
 
-/// Keeps the open scene in the address, so that reloading the page opens it again.
-fn update_address(opened: On<SceneOpened>) {
+/// Keeps the room or the open scene in the address, so that reloading the page opens it again.
+fn update_address(opened: On<SceneOpened>, session: Option<Res<Session>>) {
+    if let Some(session) = session {
+        return shell::set_fragment(&session.request.address.fragment());
+    }
     let source = opened.scene.source();
     let is_default = *source == SceneSource::Builtin(BuiltinScene::DEFAULT.into())
         || title::is_background(source);

@@ -1,7 +1,8 @@
-//! The entry point for the targets in `fuzz`, since the public API cannot open a replay.
+//! The entry points for the targets in `fuzz`, which the public API cannot reach.
 
 use std::path::Path;
 
+pub use crate::online::fuzzing::receive;
 use crate::recording::{Export, RunSource};
 
 /// Runs the scene or replay at `path` for `seconds`, and writes `states.csv`, `forces.csv` and

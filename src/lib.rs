@@ -142,6 +142,10 @@
     )
 )]
 
+// The unit tests share a script with the integration tests, which name this crate.
+#[cfg(all(test, feature = "game"))]
+extern crate self as sidespin;
+
 #[cfg(feature = "game")]
 pub mod audio;
 #[cfg(all(feature = "game", target_arch = "wasm32"))]
@@ -165,6 +169,7 @@ mod game;
 pub mod input;
 mod math;
 mod model;
+mod online;
 mod output;
 pub mod physics;
 mod platform;

@@ -1,4 +1,4 @@
-//! `play --events`: rows that are written while the window runs.
+//! `--events` of `play` and `join`: rows that are written while the game runs.
 
 use std::{
     io,
@@ -9,6 +9,7 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{
+    online::Session,
     physics::Clock,
     platform::OutputFile,
     recording::{CsvTable, Event, Events, History},
@@ -37,26 +38,27 @@ impl EventLog {
     }
 
     /// The kind of row that says why time has gone back since the latest tick, if it has.
-    fn jump(&mut self, history: &History) -> Option<&'static str> {
+    fn jump(&mut self, rewinds: u32) -> Option<&'static str> {
         let is_scene_new = std::mem::take(&mut self.is_scene_new);
-        let was_rewound = self.rewinds.replace(history.rewinds())? < history.rewinds();
+        let was_rewound = self.rewinds.replace(rewinds)? < rewinds;
         is_scene_new.then_some("restart").or(was_rewound.then_some("rewind"))
     }
 }
 
 fn write_tick(
     events: Res<Events>,
-    history: Res<History>,
+    (history, session): (Option<Res<History>>, Option<Res<Session>>),
     clock: Res<Clock>,
     mut log: ResMut<EventLog>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    if history.is_rerunning() {
+    let is_in_lobby = session.is_some_and(|session| !session.has_match());
+    if is_in_lobby || history.as_ref().is_some_and(|history| history.is_rerunning()) {
         return;
     }
     let start = Clock::at(clock.ticks().saturating_sub(1)).seconds();
     let written = log
-        .jump(&history)
+        .jump(history.map_or(0, |history| history.rewinds()))
         .map_or(Ok(()), |kind| log.table.write_jump(kind, start))
         .and_then(|()| events.0.iter().try_for_each(|event| log.table.write(event)))
         .and_then(|()| log.table.flush());

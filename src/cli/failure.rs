@@ -26,6 +26,8 @@ pub(super) enum Failure {
     Run(String),
     #[error("error: {0}")]
     Usage(String),
+    #[error("error: interrupted")]
+    Interrupted,
     /// The errors have already been printed.
     #[error("")]
     Reported,
@@ -50,7 +52,11 @@ impl Failure {
         if !matches!(self, Self::Reported) {
             print_stderr(&self);
         }
-        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+        ExitCode::from(match self {
+            Self::Usage(_) => 2,
+            Self::Interrupted => INTERRUPTED as u8,
+            _ => 1,
+        })
     }
 }
 
@@ -64,7 +70,7 @@ pub(super) fn print_stderr(message: &impl Display) {
 /// Makes Ctrl+C end the process with `status`, leaving the old files and no temporary ones.
 pub(super) fn exit_on_interrupt(status: i32) -> Result<(), Failure> {
     let handler = move || {
-        print_stderr(&"error: interrupted");
+        print_stderr(&Failure::Interrupted);
         exit_without_temporary_files(status)
     };
     ctrlc::set_handler(handler).map_err(|error| Failure::Run(error.to_string()))

@@ -2,17 +2,18 @@
 
 mod check;
 mod choices;
-#[cfg(feature = "game")]
 mod event_log;
 mod failure;
 mod fit;
 #[cfg(feature = "game")]
 mod graphics;
+mod join;
 mod outputs;
 mod play;
 mod progress;
 mod render;
 mod scenes;
+mod serve;
 mod simulate;
 mod summary;
 mod sweep;
@@ -54,6 +55,10 @@ enum Command {
     Render(render::Render),
     /// Recover a real shot's spin from a track of its positions, and write a drill of it
     Fit(fit::Fit),
+    /// Enter a room, to play or watch a match online
+    Join(join::Join),
+    /// Run rooms for online play, and serve the browser build
+    Serve(serve::Serve),
     /// Check scenes for errors and likely mistakes, and run their `expect` blocks
     Check(check::Check),
     /// List the built-in scenes, or print one
@@ -89,6 +94,8 @@ fn run(mut arguments: Vec<OsString>) -> Result<(), Failure> {
         Command::Sweep(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Fit(command) => command.run(),
+        Command::Join(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Scenes(command) => command.run(),
     }

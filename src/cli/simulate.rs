@@ -45,7 +45,7 @@ pub(super) struct Simulate {
     #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
     plot: Option<PathBuf>,
     /// Write the run as a replay
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(replay_file))]
+    #[arg(long, value_name = "FILE", value_parser = replay_file())]
     replay: Option<PathBuf>,
     /// Threads to use; the result is the same with any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -70,8 +70,10 @@ pub(super) fn svg_file(text: &str) -> Result<PathBuf, String> {
         .ok_or_else(|| "a plot is SVG, so its name should end in .svg".into())
 }
 
-fn replay_file(path: PathBuf) -> Result<PathBuf, &'static str> {
-    (path != Path::new("-")).then_some(path).ok_or("a replay is not text, so it needs a file")
+pub(super) fn replay_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        (path != Path::new("-")).then_some(path).ok_or("a replay is not text, so it needs a file")
+    })
 }
 
 /// Gives the physics this many threads, or else one for each core, and returns the number.

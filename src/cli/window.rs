@@ -32,16 +32,26 @@ pub(super) fn open(
     quality: Option<Quality>,
     events: Option<&Path>,
 ) -> Result<(), Failure> {
-    let mut app = with_window()?;
-    app.insert_resource(ForcedQuality(quality)).add_plugins(standalone::plugin);
-    let log = events.map(|path| EventLog::start(path, &mut app)).transpose()?;
-    app.add_systems(Startup, move |world: &mut World| {
+    let start = move |world: &mut World| {
         match run_source.clone() {
             Some(run_source) => run_source.apply(world),
             None => OpenScene::From(title::first_scene(world)).apply(world),
         }
         reseed_opened(world);
-    });
+    };
+    run(start, quality, events)
+}
+
+/// Runs the window, in which `start` opens the first scene.
+pub(super) fn run(
+    start: impl FnMut(&mut World) + Send + Sync + 'static,
+    quality: Option<Quality>,
+    events: Option<&Path>,
+) -> Result<(), Failure> {
+    let mut app = with_window()?;
+    app.insert_resource(ForcedQuality(quality)).add_plugins(standalone::plugin);
+    let log = events.map(|path| EventLog::start(path, &mut app)).transpose()?;
+    app.add_systems(Startup, start);
     let exit = app.run();
     match log.and_then(|failure| failure.try_recv().ok()) {
         Some(error) => Err(Failure::Io(error)),

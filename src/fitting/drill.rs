@@ -21,6 +21,9 @@ const MIN_HEIGHT: f32 = 0.08;
 /// The machine stands at least this far from the net, m.
 const MIN_DEPTH: f32 = 0.05;
 
+/// A ball still touches the edge with its centre this far beyond it, m.
+const EDGE_MARGIN: f32 = 0.01;
+
 const BALLS: u32 = 20;
 
 impl Fit {
@@ -42,7 +45,7 @@ impl Fit {
         let ball = earlier.take(MAX_STEPS).last().filter(|ball| ball.position.z < -MIN_DEPTH).ok_or(
             "a drill needs the flight from the striker's side of the net, and this track begins after the ball has landed",
         )?;
-        let bounces = Trajectory::of(ball, [2.0].into_iter()).bounces;
+        let bounces = Trajectory::of(ball, EDGE_MARGIN, [2.0].into_iter()).bounces;
         let is_serve = bounces.first().is_some_and(|(_, first)| first.position.z < 0.0);
         if bounces.get(usize::from(is_serve)).is_none_or(|(_, landing)| landing.position.z < 0.0) {
             return Err(

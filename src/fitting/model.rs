@@ -8,9 +8,6 @@ use crate::{
     table_tennis::{Net, Table},
 };
 
-/// The table is taken to be this much larger all round, m, since a track's place is uncertain.
-const TABLE_MARGIN: f32 = 0.12;
-
 /// A falling ball whose centre begins up to this far too low, m, still bounces.
 const MAX_PENETRATION: f32 = 0.03;
 
@@ -58,8 +55,9 @@ pub(crate) struct Trajectory {
 }
 
 impl Trajectory {
-    /// Flies a ball through `times`, which rise from 0. It passes through the net.
-    pub(super) fn of(mut ball: Motion, times: impl Iterator<Item = f32>) -> Self {
+    /// Flies a ball through `times`, which rise from 0. It passes through the net, and bounces up to
+    /// `margin` metres beyond the edge of the table.
+    pub(super) fn of(mut ball: Motion, margin: f32, times: impl Iterator<Item = f32>) -> Self {
         let (flight, court, level) = (flight(), court(), bounce_height());
         let (mut path, mut now) = (Self::default(), 0.0);
         ball.velocity = ball.velocity.clamp_length_max(MAX_SPEED);
@@ -78,7 +76,7 @@ impl Trajectory {
                         .clamp(0.0, until - now);
                         touch = flight.after(start, seconds);
                     }
-                    if court.covers(touch.position, TABLE_MARGIN) {
+                    if court.covers(touch.position, margin) {
                         let after = flight.bounce(touch, court.surface, Vec3::Y, Vec3::ZERO);
                         path.bounces.push((now + seconds, after));
                         ball = flight.after(after, until - now - seconds);

@@ -6,7 +6,7 @@ use bevy::{math::FloatPow, prelude::*};
 
 use super::{
     model::{Trajectory, court, flight, motion},
-    search::{self, MAX_SECONDS, PRIOR, Solution},
+    search::{self, MAX_SECONDS, MIN_POINTS, PRIOR, Solution},
     track::Track,
 };
 use crate::{
@@ -14,8 +14,8 @@ use crate::{
     recording::{escape_formula, number, write_csv},
 };
 
-/// Nine unknowns need this many points, with some to spare.
-const MIN_POINTS: usize = 6;
+/// The fitted points must span this many times the noise, or they show no motion.
+const MIN_SPAN: f32 = 15.0;
 
 /// The least fraction of the points before the flight's end that must be inliers.
 const MIN_INLIER_FRACTION: f32 = 0.7;
@@ -83,14 +83,17 @@ impl Fit {
                  times, with --time-unit, --fps and --slow-motion; and check {flags}"
             )
         };
-        let Solution { state, deviations, extent, inliers } =
+        let Solution { state, margin, deviations, extent, ends_at_net, inliers } =
             search::solve(&track).ok_or_else(impossible)?;
         let last =
             *inliers.last().filter(|_| inliers.len() >= MIN_POINTS).ok_or_else(impossible)?;
         let start = motion(state);
-        let path =
-            Trajectory::of(start, (0..count).map(|index| track.elapsed(index).min(MAX_SECONDS)))
-                .positions;
+        let path = Trajectory::of(
+            start,
+            margin,
+            (0..count).map(|index| track.elapsed(index).min(MAX_SECONDS)),
+        )
+        .positions;
         let distance = |index: usize| track.residual(index, path[index]).length();
         let rms = (inliers.iter().map(|index| distance(*index).squared()).sum::<f32>()
             / inliers.len() as f32)
@@ -98,6 +101,7 @@ impl Fit {
         let steps = (track.elapsed(last) / CURVE_STEP).ceil();
         let curve = Trajectory::of(
             start,
+            margin,
             (0..=steps as u32).map(|step| track.elapsed(last) * step as f32 / steps),
         );
 
@@ -106,12 +110,17 @@ impl Fit {
             .take_while(|index| track.elapsed(*index) - track.elapsed(extent) <= IMPACT_SECONDS);
         let can_be_struck =
             !curve.bounces.is_empty() || path[last].z.abs() < 0.2 || !court.covers(path[last], 0.0);
-        let ends_well = (count - extent) as f32 <= MAX_DRIFTING_FRACTION * count as f32
+        let ends_well = ends_at_net
+            || (count - extent) as f32 <= MAX_DRIFTING_FRACTION * count as f32
             || can_be_struck && soon.map(distance).any(|it| it > IMPACT_DISTANCE * track.noise());
         let is_in_the_open = |point: &Vec3| {
             point.y > if court.covers(*point, -0.15) { court.centre.y - 0.02 } else { 0.0 }
         };
+        let is_far_from_first = |index: &usize| {
+            track.points[*index].distance(track.points[inliers[0]]) > MIN_SPAN * track.noise()
+        };
         let is_possible = ends_well
+            && inliers.iter().any(is_far_from_first)
             && inliers.len() as f32 >= MIN_INLIER_FRACTION * extent as f32
             && rms < MAX_RMS * track.noise()
             && start.velocity.length() < MAX_SPEED

@@ -1,12 +1,18 @@
 //! Finds the state that best explains a track: robust least squares with a Cauchy loss and a weak
 //! prior, from several guesses, over a window of time that grows until the points leave the flight.
 
+use bevy::prelude::*;
+
 use super::{
     initial_guess::guesses,
     least_squares::Problem,
-    model::{State, Trajectory, motion},
+    model::{State, Trajectory, court, flight, motion},
     track::Track,
 };
+use crate::physics::Motion;
+
+/// Nine unknowns need this many points, with some to spare.
+pub(super) const MIN_POINTS: usize = 6;
 
 /// The mean and standard deviation of each part of a state, over the shots of club players.
 pub(super) const PRIOR: [(f32, f32); 9] = [
@@ -45,14 +51,38 @@ const MIN_SPACING: f32 = 0.015;
 /// No shot lasts longer, s.
 pub(super) const MAX_SECONDS: f32 = 4.0;
 
+/// Where friction slides throughout a bounce, the bounce does not change with the spin, and a search
+/// can stall there. So the best state is refined again with each of these topspins, rev/s.
+const RESTART_TOPSPINS: [f32; 3] = [-45.0, 25.0, 70.0];
+
+/// The table is taken to be this much larger all round, m, since a track's place is uncertain. If the
+/// flight then bounces that near an edge, a table that is a little smaller is tried too.
+const WIDE_MARGIN: f32 = 0.12;
+const NARROW_MARGIN: f32 = -0.03;
+
+/// A flight that is less than this above the net, m, may have touched it.
+const NET_TOLERANCE: f32 = 0.025;
+
+/// It has, if the points before the net alone fit with this many times less mean squared residual.
+const NET_COST_RATIO: f32 = 4.0;
+
 pub(super) struct Solution {
     pub state: State,
+    /// How far beyond the table's edge the flight bounces, m.
+    pub margin: f32,
     /// Of each part of the state, by linearisation. They assume that errors are independent.
     pub deviations: State,
     /// How many of the track's points come before the flight ends.
     pub extent: usize,
+    pub ends_at_net: bool,
     /// The indices among those that are not outliers.
     pub inliers: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    track: &'a Track,
+    margin: f32,
 }
 
 pub(super) fn solve(track: &Track) -> Option<Solution> {
@@ -62,105 +92,172 @@ pub(super) fn solve(track: &Track) -> Option<Solution> {
     if track.elapsed(*all.last()?) > 12.0 * MIN_SPACING {
         thinned.dedup_by(|next, last| track.elapsed(*next) - track.elapsed(*last) < MIN_SPACING);
     }
-    let grown = guesses(track, &thinned)
-        .into_iter()
-        .map(|(state, until)| grow(track, &thinned, state, until));
-    let (mut state, _) =
-        grown.filter(|(_, cost)| cost.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    for _ in 0..2 {
-        state = problem(track, &split(track, &all, state).1, state, LOSS_SCALE).minimise().unknowns;
-    }
-    let (extent, inliers) = split(track, &all, state);
-    let last = problem(track, &inliers, state, LOSS_SCALE);
-    let scatter =
-        (last.cost() / (track.dimensions() * inliers.len()).max(1) as f32).sqrt().max(1.0);
-    let deviations = last.deviations()?.map(|deviation| deviation * scatter);
-    drop(last);
-    Some(Solution { state, deviations, extent, inliers })
-}
-
-/// Refines a guess that holds `until` a time, over ever more `points`. Returns the state with its cost.
-fn grow(track: &Track, points: &[usize], mut state: State, until: f32) -> (State, f32) {
-    let after = |count: usize| {
-        let limit = track.elapsed(points[count.max(1) - 1]) + GROWTH_SECONDS;
-        points
-            .partition_point(|index| track.elapsed(*index) <= limit)
-            .max(count + 2)
-            .min(points.len())
-    };
-    let mut window = after(points.partition_point(|index| track.elapsed(*index) <= until));
-    state = problem(track, &points[..window], state, WIDE_LOSS_SCALE).minimise().unknowns;
-    loop {
-        state = problem(track, &points[..window], state, LOSS_SCALE).minimise().unknowns;
-        let next = after(split(track, points, state).0);
-        if next <= std::mem::replace(&mut window, next) {
-            break;
+    let mut search = Search { track, margin: WIDE_MARGIN };
+    let (mut state, cost) = search.best_state(&thinned)?;
+    let is_near_edge = |(_, ball): &(f32, Motion)| !court().covers(ball.position, NARROW_MARGIN);
+    if search.fly(&thinned, state).bounces.iter().any(is_near_edge) {
+        let narrow = Search { track, margin: NARROW_MARGIN };
+        if let Some((better, _)) = narrow.best_state(&thinned).filter(|(_, own)| *own < cost) {
+            (search, state) = (narrow, better);
         }
     }
-    // The truncated quadratic cost of MSAC (Torr and Zisserman, 2000).
-    let (extent, distances) = (split(track, points, state).0, distances(track, points, state));
-    let capped = distances.iter().zip(0..).map(|(distance, at)| {
-        if at < extent { distance.min(OUTLIER_DISTANCE) } else { OUTLIER_DISTANCE }
-    });
-    (state, capped.chain(priors(state)).map(|it| it * it).sum())
+    let whole = search.refine(&all, state)?;
+    let cut = search
+        .points_before_net(&all, &whole)
+        .and_then(|points| search.refine(points, whole.state));
+    let mean_cost = |points: &[usize], state| {
+        search.problem(points, state, LOSS_SCALE).cost() / points.len() as f32
+    };
+    let is_deflected = |cut: &Solution| {
+        mean_cost(&whole.inliers, whole.state)
+            > NET_COST_RATIO * mean_cost(&cut.inliers, cut.state).max(1.0)
+    };
+    Some(cut.filter(is_deflected).map(|cut| Solution { ends_at_net: true, ..cut }).unwrap_or(whole))
 }
 
 fn priors(state: State) -> impl Iterator<Item = f32> {
     state.into_iter().zip(PRIOR).map(|(value, (mean, deviation))| (value - mean) / deviation)
 }
 
-/// Each of `points` less its fitted place, in units of the noise.
-fn residuals(
-    track: &Track,
-    points: &[usize],
-    state: State,
-) -> impl Iterator<Item = bevy::math::Vec3> {
-    let path = Trajectory::of(motion(state), points.iter().map(|index| track.elapsed(*index)));
-    let noise = track.noise();
-    points
-        .iter()
-        .zip(path.positions)
-        .map(move |(index, position)| track.residual(*index, position) / noise)
-}
-
-fn distances(track: &Track, points: &[usize], state: State) -> Vec<f32> {
-    residuals(track, points, state).map(|residual| residual.length()).collect()
-}
-
-/// How many of `points` come before the flight ends, and the inliers among those.
-fn split(track: &Track, points: &[usize], state: State) -> (usize, Vec<usize>) {
-    let is_inlier: Vec<_> =
-        distances(track, points, state).into_iter().map(|it| it <= OUTLIER_DISTANCE).collect();
-    let (mut start, mut extent) = (0, points.len());
-    for run in is_inlier.chunk_by(PartialEq::eq) {
-        let end = start + run.len();
-        let is_long = end == points.len()
-            || track.elapsed(points[end - 1]) - track.elapsed(points[start]) >= MIN_RUN_SECONDS;
-        if !run[0] && run.len() >= MIN_RUN_POINTS && is_long {
-            extent = start;
-            break;
-        }
-        start = end;
-    }
-    (extent, (0..extent).filter(|at| is_inlier[*at]).map(|at| points[at]).collect())
-}
-
-/// Each point's residual is scaled so that its square is the Cauchy loss.
-fn problem<'a>(
-    track: &'a Track,
-    points: &'a [usize],
-    start: State,
-    scale: f32,
-) -> Problem<9, impl Fn(State) -> Vec<f32> + 'a> {
-    let robust = move |state: State| {
-        let scaled = residuals(track, points, state).flat_map(|residual| {
-            let ratio = (residual.length_squared() / (scale * scale)).max(1e-6);
-            (residual * (bevy::math::ops::ln_1p(ratio) / ratio).sqrt())
-                .to_array()
+impl<'a> Search<'a> {
+    /// The state of least cost from all guesses, with that cost.
+    fn best_state(self, points: &[usize]) -> Option<(State, f32)> {
+        let lowest = |grown: Vec<(State, f32, f32)>| {
+            grown
                 .into_iter()
-                .take(track.dimensions())
+                .filter(|(_, cost, _)| cost.is_finite())
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let grow = |(state, until)| {
+            let (state, cost) = self.grow(points, state, until);
+            (state, cost, until)
+        };
+        let best @ (state, _, until) =
+            lowest(guesses(self.track, points).into_iter().map(grow).collect())?;
+        let restart = |top| {
+            let mut state = state;
+            state[6..].copy_from_slice(&[top, 0.0, 0.0]);
+            grow((state, until))
+        };
+        lowest([best].into_iter().chain(RESTART_TOPSPINS.map(restart)).collect())
+            .map(|(state, cost, _)| (state, cost))
+    }
+
+    /// Refines a guess that holds `until` a time, over ever more `points`. Returns the state with its cost.
+    fn grow(self, points: &[usize], mut state: State, until: f32) -> (State, f32) {
+        let track = self.track;
+        let after = |count: usize| {
+            let limit = track.elapsed(points[count.max(1) - 1]) + GROWTH_SECONDS;
+            points
+                .partition_point(|index| track.elapsed(*index) <= limit)
+                .max(count + 2)
+                .min(points.len())
+        };
+        let mut window = after(points.partition_point(|index| track.elapsed(*index) <= until));
+        state = self.problem(&points[..window], state, WIDE_LOSS_SCALE).minimise().unknowns;
+        loop {
+            state = self.problem(&points[..window], state, LOSS_SCALE).minimise().unknowns;
+            let next = after(self.split(points, state).0);
+            if next <= std::mem::replace(&mut window, next) {
+                break;
+            }
+        }
+        // The truncated quadratic cost of MSAC (Torr and Zisserman, 2000).
+        let extent = self.split(points, state).0;
+        let capped = self.residuals(points, state).zip(0..).map(|(residual, at)| {
+            if at < extent { residual.length().min(OUTLIER_DISTANCE) } else { OUTLIER_DISTANCE }
         });
-        scaled.chain(priors(state)).collect()
-    };
-    Problem { unknowns: start, steps: STEPS, residuals: robust }
+        (state, capped.chain(priors(state)).map(|it| it * it).sum())
+    }
+
+    /// Fits the inliers among `points`, from a `state` that is near the result.
+    fn refine(self, points: &[usize], mut state: State) -> Option<Solution> {
+        for _ in 0..2 {
+            state =
+                self.problem(&self.split(points, state).1, state, LOSS_SCALE).minimise().unknowns;
+        }
+        let (extent, inliers) = self.split(points, state);
+        let last = self.problem(&inliers, state, LOSS_SCALE);
+        let scatter =
+            (last.cost() / (self.track.dimensions() * inliers.len()).max(1) as f32).sqrt().max(1.0);
+        let deviations = last.deviations()?.map(|deviation| deviation * scatter);
+        drop(last);
+        Some(Solution {
+            state,
+            margin: self.margin,
+            deviations,
+            extent,
+            ends_at_net: false,
+            inliers,
+        })
+    }
+
+    /// The `points` before the net, if `solution` may have touched it after enough of them.
+    fn points_before_net<'p>(
+        self,
+        points: &'p [usize],
+        solution: &Solution,
+    ) -> Option<&'p [usize]> {
+        let path = self.fly(&points[..solution.extent], solution.state).positions;
+        let at =
+            path.array_windows().position(|[from, to]| from.z * to.z <= 0.0 && from.z != to.z)?;
+        let clearance = court().clearance_between(path[at], path[at + 1], flight().ball().radius);
+        (clearance < NET_TOLERANCE && at >= MIN_POINTS).then(|| &points[..at])
+    }
+
+    fn fly(self, points: &[usize], state: State) -> Trajectory {
+        Trajectory::of(
+            motion(state),
+            self.margin,
+            points.iter().map(|index| self.track.elapsed(*index)),
+        )
+    }
+
+    /// Each of `points` less its fitted place, in units of the noise.
+    fn residuals(self, points: &[usize], state: State) -> impl Iterator<Item = Vec3> {
+        let (path, noise) = (self.fly(points, state).positions, self.track.noise());
+        points
+            .iter()
+            .zip(path)
+            .map(move |(index, position)| self.track.residual(*index, position) / noise)
+    }
+
+    /// How many of `points` come before the flight ends, and the inliers among those.
+    fn split(self, points: &[usize], state: State) -> (usize, Vec<usize>) {
+        let is_inlier: Vec<_> =
+            self.residuals(points, state).map(|it| it.length() <= OUTLIER_DISTANCE).collect();
+        let (mut start, mut extent) = (0, points.len());
+        for run in is_inlier.chunk_by(PartialEq::eq) {
+            let end = start + run.len();
+            let is_long = end == points.len()
+                || self.track.elapsed(points[end - 1]) - self.track.elapsed(points[start])
+                    >= MIN_RUN_SECONDS;
+            if !run[0] && run.len() >= MIN_RUN_POINTS && is_long {
+                extent = start;
+                break;
+            }
+            start = end;
+        }
+        (extent, (0..extent).filter(|at| is_inlier[*at]).map(|at| points[at]).collect())
+    }
+
+    /// Each point's residual is scaled so that its square is the Cauchy loss.
+    fn problem(
+        self,
+        points: &'a [usize],
+        start: State,
+        scale: f32,
+    ) -> Problem<9, impl Fn(State) -> Vec<f32> + 'a> {
+        let robust = move |state: State| {
+            let scaled = self.residuals(points, state).flat_map(|residual| {
+                let ratio = (residual.length_squared() / (scale * scale)).max(1e-6);
+                (residual * (ops::ln_1p(ratio) / ratio).sqrt())
+                    .to_array()
+                    .into_iter()
+                    .take(self.track.dimensions())
+            });
+            scaled.chain(priors(state)).collect()
+        };
+        Problem { unknowns: start, steps: STEPS, residuals: robust }
+    }
 }

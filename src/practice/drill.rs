@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    feeding::{FedBall, FedBalls, FedBy, Feed},
+    feeding::{FedBall, FedBalls, FedBy, Feed, Rallies},
     machine::{Machine, Tuning},
     schedule::PracticeSystems,
     target::{Prize, Target},
@@ -11,9 +11,7 @@ use super::{
 use crate::{
     physics::{BodyId, KeepState, Spin},
     soft::Fractured,
-    striking::{
-        Arm, BallProgress, Ending, Expiry, InPlay, LastShot, Progress, StrikingSystems, Stroke,
-    },
+    striking::{BallProgress, Ending, Expiry, InPlay, LastShot, Progress, StrikingSystems, Stroke},
 };
 
 /// In a quiz, less topspin or backspin than this, rev/s, is no spin.
@@ -102,7 +100,7 @@ impl Drill {
 pub(super) fn tally_returns(
     mut messages: MessageReader<BallProgress>,
     mut balls: Query<(&FedBy, &FedBall, &mut InPlay, &mut Expiry)>,
-    arms: Query<&Arm>,
+    rallies: Rallies,
     mut machines: Query<(&Machine, &Transform, &mut Drill)>,
 ) {
     for message in messages.read() {
@@ -116,7 +114,7 @@ pub(super) fn tally_returns(
             _ if message.play.strokes() > 1 => {}
             Progress::Landed(end) if end == own_end => {
                 drill.count_return(fed.shot);
-                if arms.iter().any(|arm| arm.end == own_end) {
+                if rallies.follow_feeds_from(own_end) {
                     *expiry = Expiry::AFTER_PLAY;
                 } else {
                     play.stop();

@@ -1,6 +1,9 @@
 //! Schedules and launches a machine's balls.
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
     machine::{Machine, Order, Tuning},
@@ -9,8 +12,8 @@ use super::{
 };
 use crate::{
     physics::{
-        BodyId, Clock, Environment, KeepState, Motion, Random, RegisterSnapshotState, Spin, TICK,
-        ticks_in,
+        BodyId, Clock, End, Environment, KeepState, Motion, Random, RegisterSnapshotState, Spin,
+        TICK, ticks_in,
     },
     striking::{Arm, Expiry, InPlay, Intent, StrikingSystems},
 };
@@ -127,12 +130,30 @@ pub(super) struct MachineQuery {
     feed: &'static mut Feed,
 }
 
+#[derive(SystemParam)]
+pub(super) struct Rallies<'w, 's> {
+    arms: Query<'w, 's, &'static Arm>,
+    machines: Query<'w, 's, (&'static Machine, &'static Transform)>,
+}
+
+impl Rallies<'_, '_> {
+    /// Whether a paddle at a machine's `end` plays each return on, so that the feed must wait for the
+    /// rally. One that is fed by a machine of its own does not.
+    pub fn follow_feeds_from(&self, end: End) -> bool {
+        self.arms.iter().any(|arm| arm.end == end)
+            && self
+                .machines
+                .iter()
+                .all(|(machine, place)| machine.court.end_of(place.translation) == end)
+    }
+}
+
 pub(super) fn feed(
     clock: Res<Clock>,
     environment: Environment,
     mut machines: Query<MachineQuery>,
     players: Query<(&Arm, &Intent)>,
-    balls: Query<(&FedBy, &InPlay)>,
+    (rallies, balls): (Rallies, Query<(&FedBy, &InPlay)>),
     mut launched: MessageWriter<Launched>,
     mut commands: Commands,
 ) {
@@ -149,8 +170,7 @@ pub(super) fn feed(
         let from = feeder.transform.translation;
         let receiver = machine.court.end_of(from).other();
         let player = players.iter().find(|(arm, _)| arm.end == receiver);
-        // A paddle at the machine's end plays each ball on, so the feed waits for the rally to end.
-        let is_rally = players.iter().any(|(arm, _)| arm.end != receiver)
+        let is_rally = rallies.follow_feeds_from(receiver.other())
             && balls.iter().any(|(by, play)| by.0 == feeder.entity && play.receiver().is_some());
         if tuning.held || is_rally {
             feed.countdown = feed.countdown.max(2.0 * CALL_DELAY * tuning.rate);

@@ -22,6 +22,7 @@ mod history;
 mod jellies;
 mod plot;
 mod rallies;
+mod recorder;
 mod replay;
 mod sampling;
 mod saving;
@@ -34,17 +35,12 @@ mod tick_buffer;
 mod timeline;
 mod track;
 
-#[cfg(feature = "game")]
 pub(crate) use self::{
-    csv_tables::CsvTable,
-    replay::{Playback, Replay},
-    timeline::Timeline,
-};
-pub(crate) use self::{
-    csv_tables::{escape_formula, number, write_csv},
+    csv_tables::{CsvTable, escape_formula, number, write_csv},
     events::{Event, EventKind, Events},
     export::{Export, ExportError},
     plot::{COLOURS, xml_safe},
+    recorder::Recorder,
     sampling::{BodyKind, BodyState, body_states},
     source::RunSource,
 };
@@ -53,4 +49,9 @@ pub use self::{
     history::{History, HistoryPlugin},
     saving::{Extent, save_replay},
     seeking::Seek,
+};
+#[cfg(feature = "game")]
+pub(crate) use self::{
+    replay::{Playback, Replay},
+    timeline::Timeline,
 };

@@ -46,6 +46,8 @@ pub struct Settings {
     pub(crate) athletes: bool,
     /// Whether a great point is shown again in slow motion. Since version 2.
     pub(crate) highlights: bool,
+    /// The address of the server for online play. Since version 2.
+    pub(crate) server: String,
     /// The longest streak and the highest score, by `personal_bests::key`: usually the scene's title.
     pub(crate) best_streaks: BTreeMap<String, u32>,
     pub(crate) best_scores: BTreeMap<String, u32>,
@@ -93,6 +95,7 @@ impl Default for Settings {
             dynamic_resolution: true,
             athletes: true,
             highlights: true,
+            server: String::new(),
             best_streaks: BTreeMap::new(),
             best_scores: BTreeMap::new(),
             best_level: 0,

@@ -116,12 +116,13 @@ mod tests {
             dynamic_resolution,
             athletes,
             highlights,
+            server,
             best_streaks,
             best_scores,
             best_level,
         } = read(Path::new(&file)).unwrap();
         assert_eq!(version, Settings::VERSION);
-        assert!(dynamic_resolution && athletes && highlights);
+        assert!(dynamic_resolution && athletes && highlights && server.is_empty());
         assert_eq!([KeyCode::KeyY, KeyCode::KeyZ].map(|key| key_labels.of(key)), labels);
         assert_eq!((hand, assist, quality), (Hand::Left, Assist::Wrist, Some(Quality::High)));
         assert_eq!(

@@ -120,6 +120,10 @@ impl Incoming {
         self.landing.filter(|(tick, _)| *tick >= clock.ticks()).map(|(_, point)| point)
     }
 
+    pub(crate) fn seconds_to_landing(&self, clock: &Clock) -> Option<f32> {
+        Some(self.landing?.0.checked_sub(clock.ticks())? as f32 * TICK)
+    }
+
     /// The ball at each tick to come at which it can be struck, with the seconds until then.
     pub fn chances(&self, clock: &Clock) -> impl Iterator<Item = (f32, &Motion)> + Clone {
         let now = self.sample_at(clock.ticks());

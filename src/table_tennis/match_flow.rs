@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     equipment::Net,
     match_state::{Match, Phase},
+    score::Score,
     serving::Server,
     umpire::{self, Call, Reason},
 };
@@ -52,7 +53,7 @@ pub struct Verdict {
     pub motion: Motion,
 }
 
-fn judge(
+pub(super) fn judge(
     clock: Res<Clock>,
     court: Res<Court>,
     mut game: ResMut<Match>,
@@ -72,6 +73,7 @@ fn judge(
         }
     }
     let is_overdue = game.score.can_expedite()
+        && !game.defers_calls
         && game.game_start.is_some_and(|start| clock.ticks() >= start + game.time_limit);
     let (Phase::Rally { ball, mut stroke }, Ok([_, (second, _)])) =
         (game.phase, arms.get_many(game.paddles()))
@@ -123,7 +125,9 @@ fn judge(
         let touching =
             arms.iter_many(&game.players).find(|(_, pose)| umpire::touches_net(pose, &court, nets));
         let call = under
-            .or(touching.map(|(arm, _)| Call { loser: Some(arm.end), reason: Reason::TouchedNet }))
+            .or(touching
+                .filter(|_| !game.defers_calls)
+                .map(|(arm, _)| Call { loser: Some(arm.end), reason: Reason::TouchedNet }))
             .or(is_overdue.then_some(Call { loser: None, reason: Reason::TimeLimit }))?;
         Some((call, clock.seconds(), Motion::of(transform, velocity, spin)))
     });
@@ -133,19 +137,73 @@ fn judge(
         play.stop();
         play.strokes()
     });
-    let (winner, games) = (loser.map(|loser| side_at(loser.other())), game.games());
-    if let Some(winner) = winner {
-        game.score.award(winner);
-        game.statistics.rally_lengths.push(strokes);
-    } else if reason == Reason::TimeLimit {
-        game.score.expedite(true);
+    let winner = loser.map(|loser| game.paddles()[side_at(loser.other())]);
+    game.phase = Phase::Called { verdict: Verdict { time, winner, reason, ball, motion }, strokes };
+    if !game.defers_calls {
+        verdicts.write_batch(game.confirm_call(winner, reason, &clock));
     }
-    let is_same_game = game.games() == games;
-    let interval = if is_same_game { BETWEEN_POINTS } else { BETWEEN_GAMES };
-    game.phase = Phase::Interval(clock.ticks() + ticks_in(interval));
-    game.game_start = game.game_start.filter(|_| is_same_game);
-    let winner = winner.map(|winner| game.paddles()[winner]);
-    verdicts.write(Verdict { time, winner, reason, ball, motion });
+}
+
+impl Match {
+    /// For a match whose calls must agree with those of another simulation. The rules that the two
+    /// could judge differently are left out: touching the net, and the expedite system.
+    pub(crate) fn defer_calls(&mut self) {
+        self.defers_calls = true;
+    }
+
+    /// The umpire's call, while it waits for [`Self::confirm_call`].
+    pub(crate) fn pending_call(&self) -> Option<Verdict> {
+        if let Phase::Called { verdict, .. } = self.phase { Some(verdict) } else { None }
+    }
+
+    /// Calls a let in the rally in progress, which has had `strokes`.
+    pub(crate) fn call_let(&mut self, reason: Reason, strokes: u32, clock: &Clock) {
+        if let Phase::Rally { ball, stroke: motion } = self.phase {
+            let verdict = Verdict { time: clock.seconds(), winner: None, reason, ball, motion };
+            self.phase = Phase::Called { verdict, strokes };
+        }
+    }
+
+    /// Scores the pending call as a point to `winner`, or as a let. If the call was another, the
+    /// verdict has the `overruling` reason.
+    pub(crate) fn confirm_call(
+        &mut self,
+        winner: Option<Entity>,
+        overruling: Reason,
+        clock: &Clock,
+    ) -> Option<Verdict> {
+        let Phase::Called { verdict, strokes } = self.phase else { return None };
+        let reason = if winner == verdict.winner { verdict.reason } else { overruling };
+        let games = self.games();
+        if let Some(winner) = winner {
+            self.score.award(self.side_of(winner));
+            self.statistics.rally_lengths.push(strokes);
+        } else if reason == Reason::TimeLimit {
+            self.score.expedite(true);
+        }
+        let is_same_game = self.games() == games;
+        let interval = if is_same_game { BETWEEN_POINTS } else { BETWEEN_GAMES };
+        self.phase = Phase::Interval(clock.ticks() + ticks_in(interval));
+        self.game_start = self.game_start.filter(|_| is_same_game);
+        let time = if self.defers_calls { clock.seconds() } else { verdict.time };
+        Some(Verdict { time, winner, reason, ..verdict })
+    }
+
+    /// Drops any rally, and sets the score to that of points won by `winners`.
+    pub(crate) fn restart_from(&mut self, winners: &[Entity], clock: &Clock) {
+        self.score = Score::new(self.best_of(), self.is_doubles());
+        winners.iter().for_each(|winner| self.score.award(self.side_of(*winner)));
+        self.phase = Phase::Interval(clock.ticks() + ticks_in(BETWEEN_POINTS));
+    }
+
+    /// The points of an unfinished match so far.
+    pub(crate) fn points_played(&self) -> usize {
+        self.finished_games().iter().flatten().chain(&self.points()).sum::<u32>() as usize
+    }
+
+    fn side_of(&self, paddle: Entity) -> usize {
+        usize::from(paddle == self.players[1])
+    }
 }
 
 pub(super) fn call_for_serve(

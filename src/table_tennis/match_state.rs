@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
-use super::{score::Score, statistics::Statistics};
+use super::{match_flow::Verdict, score::Score, statistics::Statistics};
 use crate::physics::{Motion, ticks_in};
 
 /// The seconds of a game after which the expedite system begins (ITTF Law 2.15.1).
@@ -28,6 +28,8 @@ pub struct Match {
     pub(super) game_start: Option<u64>,
     /// The ticks that a game may last before the expedite system begins.
     pub(super) time_limit: u64,
+    /// Whether each call waits for [`Match::confirm_call`].
+    pub(super) defers_calls: bool,
 }
 
 #[derive(Reflect, Debug, Clone, Copy, PartialEq)]
@@ -40,13 +42,23 @@ pub(super) enum Phase {
         /// The ball just after the latest stroke, or as it was tossed.
         stroke: Motion,
     },
+    /// The umpire has called the rally, and the score does not have it yet.
+    Called {
+        verdict: Verdict,
+        strokes: u32,
+    },
 }
 
 impl MapEntities for Match {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.players.map_entities(mapper);
-        if let Phase::Rally { ball, .. } = &mut self.phase {
-            ball.map_entities(mapper);
+        match &mut self.phase {
+            Phase::Rally { ball, .. } => ball.map_entities(mapper),
+            Phase::Called { verdict, .. } => {
+                verdict.ball.map_entities(mapper);
+                verdict.winner.map_entities(mapper);
+            }
+            Phase::Interval(_) | Phase::AwaitingToss => {}
         }
     }
 }
@@ -72,6 +84,7 @@ impl Match {
             statistics: Statistics::default(),
             phase: Phase::Interval(0),
             ends_changed: false,
+            defers_calls: false,
         }
     }
 

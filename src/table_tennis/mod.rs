@@ -29,6 +29,7 @@ pub(crate) use self::{
     opponent::ChosenRubber,
     pattern::{PartnerShot, Pattern, PatternStroke, PupilStroke},
     rally_game::RallyGame,
+    serving::{Server, TossedBy},
 };
 pub use self::{
     equipment::{Net, Paddle, Table},
@@ -46,7 +47,7 @@ pub(crate) use self::{
     pattern_drill::PatternProgress,
     rubber::Rubber,
     score::Score,
-    serving::{Server, TOSS_DEPTH, TOSS_HEIGHT, TossedBy},
+    serving::{TOSS_DEPTH, TOSS_HEIGHT},
 };
 use crate::{
     physics::{KeepState, RegisterSnapshotState},

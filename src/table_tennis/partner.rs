@@ -103,7 +103,7 @@ impl PartnerShot {
     }
 }
 
-fn apply_skill(mut partners: Query<(&mut Arm, &mut Perception), Changed<Partner>>) {
+pub(super) fn apply_skill(mut partners: Query<(&mut Arm, &mut Perception), Changed<Partner>>) {
     for (mut arm, mut perception) in &mut partners {
         Partner::skill().apply(&mut arm, &mut perception);
         // A partner plays the stroke that it is asked for against any spin, and keeps it low.

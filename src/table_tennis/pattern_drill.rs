@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    match_flow::call_for_serve,
+    match_flow::judge,
     opponent::ApplySkill,
     partner::Partner,
     pattern::{Pattern, PupilStroke},
@@ -19,13 +19,16 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<Pattern>().keep_component::<PatternProgress>().add_systems(
         FixedUpdate,
         (
-            start_rally.after(ApplySkill).before(super::partner::offer_serve),
+            start_rally
+                .after(ApplySkill)
+                .after(super::partner::apply_skill)
+                .before(super::partner::offer_serve),
             (score, find_task)
                 .chain()
                 .in_set(StrikingSystems::Judge)
                 .after(PracticeSystems::Count)
                 .after(super::rally_game::score)
-                .before(call_for_serve),
+                .before(judge),
         )
             .run_if(any_with_component::<Pattern>)
             .run_if(resource_exists::<Court>),

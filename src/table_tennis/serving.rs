@@ -43,6 +43,15 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Server {
     /// Whether the toss has been asked for. It follows as soon as the paddle is out of its way.
     asked: bool,
+    /// Where to toss in the next tick, wherever the paddle is: metres right of the centre line.
+    forced_lateral: Option<f32>,
+}
+
+impl Server {
+    /// Repeats a toss that was made in another simulation.
+    pub fn toss_now_from(&mut self, lateral: f32) {
+        self.forced_lateral = Some(lateral);
+    }
 }
 
 /// How many balls a paddle's holder has tossed.
@@ -92,11 +101,12 @@ fn toss(
         let Some(server) = &mut holder.server else { continue };
         server.asked |= holder.intent.toss;
         let paddle = court.seen_from(holder.arm.end, holder.transform.translation);
-        if !server.asked || paddle.z < depth + 0.5 * PADDLE_SETBACK {
+        let is_ready = server.asked && paddle.z >= depth + 0.5 * PADDLE_SETBACK;
+        let Some(lateral) = server.forced_lateral.or(is_ready.then_some(paddle.x)) else {
             continue;
-        }
+        };
         let leftmost = if holder.is_doubles { DOUBLES_TOSS_OFFSET } else { -1.0 };
-        let lateral = paddle.x.clamp(0.5 * leftmost * court.width, 0.5 * court.width);
+        let lateral = lateral.clamp(0.5 * leftmost * court.width, 0.5 * court.width);
         let motion = Motion {
             position: court.placed_from(holder.arm.end, Vec3::new(lateral, TOSS_HEIGHT, depth)),
             velocity: Vec3::Y * TOSS_SPEED,

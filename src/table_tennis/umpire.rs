@@ -41,6 +41,10 @@ pub enum Reason {
     TimeLimit,
     /// Under the expedite system, the receiver made thirteen good returns.
     ThirteenReturns,
+    /// Online, the umpires at the two ends called differently. It is a let unless one player conceded.
+    Disputed,
+    /// Online, a let: the other end sent a stroke that no arm could make.
+    ImpossibleStroke,
 }
 
 impl fmt::Display for Reason {
@@ -55,6 +59,8 @@ impl fmt::Display for Reason {
             Self::OutOfTurn => f.write_str("struck out of turn"),
             Self::TimeLimit => f.write_str("time limit"),
             Self::ThirteenReturns => f.write_str("thirteen returns"),
+            Self::Disputed => f.write_str("the two ends called it differently"),
+            Self::ImpossibleStroke => f.write_str("a stroke that no arm could make"),
         }
     }
 }

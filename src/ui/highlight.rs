@@ -105,7 +105,7 @@ fn play(
     mut camera: ResMut<CameraOverride>,
     mut commands: Commands,
 ) {
-    let is_free = !screen.is_frozen() && !screen.lab && !timeline.is_replay();
+    let is_free = !screen.is_frozen() && !screen.lab && !screen.online && !timeline.is_replay();
     let due = highlight.due.take_if(|(verdict, _)| timeline.now() >= *verdict + ticks_in(DELAY));
     let is_skipped =
         due.is_none() && (shortcuts.new_presses().next().is_some() || touches.any_just_pressed());

@@ -159,6 +159,7 @@ pub(super) fn show(
             "Drag to orbit, and pinch to zoom. The panel has the other cameras.",
             format!("Drag to orbit, right-drag to pan, scroll to zoom. {camera} goes back."),
         ),
+        _ if players.is_empty() && screen.online => Some("Drag to look around.".into()),
         _ if players.is_empty() => {
             either("Drag to look around.", format!("Drag to look around. {edit} opens the lab."))
         }
@@ -187,7 +188,8 @@ pub(super) fn show(
     }
     let adjustments: Vec<_> =
         players.iter().flat_map(|(arm, intent)| adjustments(arm, intent, &prompts)).collect();
-    let speed = (settings.speed != 1.0).then(|| format!("Speed ×{:.2}", settings.speed));
+    let speed =
+        (settings.speed != 1.0 && !screen.online).then(|| format!("Speed ×{:.2}", settings.speed));
     if !adjustments.is_empty() || speed.is_some() {
         theme::hud_box(
             context,

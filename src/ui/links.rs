@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
-use super::{lab::PendingTransition, title};
+use super::{lab::PendingTransition, online, title};
 use crate::{
+    online::{RoomAddress, Rules},
     platform::shell,
     scene::{
         BuiltinScene, Draft, Scene, SceneSource,
@@ -32,12 +33,17 @@ pub(super) fn copy(world: &mut World) {
     world.resource_mut::<Notices>().post(notice);
 }
 
-/// Opens the scene of a URL's `fragment`. A broken one opens the warm-up.
+/// Opens the room or the scene of a URL's `fragment`. A broken one opens the warm-up.
 #[cfg_attr(
     not(any(test, target_arch = "wasm32")),
     expect(dead_code, reason = "only a page has an address")
 )]
 pub(crate) fn follow(world: &mut World, fragment: &str) {
+    if let Some((server, code)) = shell::own_server().zip(RoomAddress::code_in(fragment))
+        && let Ok(address) = RoomAddress::on(&server, code)
+    {
+        return online::enter(world, address, None, Rules::BestOf3);
+    }
     let checked = |source| match Scene::load(&source).map(|scene| scene.needs_a_game) {
         Ok(None) => Ok(source),
         Ok(Some(error)) | Err(error) => Err(LinkError::Scene(error.message().to_owned())),

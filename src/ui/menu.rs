@@ -12,7 +12,9 @@ use super::{
     lab::PendingTransition,
     layout::ScreenLayout,
     lineup::{Lineup, MatchMode},
-    links, preferences,
+    links,
+    online::{self, OnlinePage},
+    preferences,
     progress::ProgressPage,
     real_shot,
     restart::restart,
@@ -69,6 +71,7 @@ pub(super) struct Menu<'w, 's> {
     view: ResMut<'w, View>,
     profiles: ResMut<'w, Profiles>,
     profile_form: Local<'s, ProfileForm>,
+    online_page: Local<'s, OnlinePage>,
     progress: ProgressPage<'w, 's>,
     saved_drills: ResMut<'w, SavedDrills>,
     plan: Option<Res<'w, TrainingPlan>>,
@@ -93,6 +96,7 @@ pub(super) fn show(mut contexts: EguiContexts, mut menu: Menu) -> Result {
         MenuPage::Practice => ("Practice", 700.0),
         MenuPage::Arcade => ("Arcade", 700.0),
         MenuPage::Match => ("Match", 520.0),
+        MenuPage::Online => ("Play online", 520.0),
         MenuPage::Career => ("Career", 560.0),
         MenuPage::Lessons => ("Lessons", 560.0),
         MenuPage::Event(index) => (CareerEvent::all()[index].name.as_str(), 640.0),
@@ -116,6 +120,10 @@ pub(super) fn show(mut contexts: EguiContexts, mut menu: Menu) -> Result {
             MenuPage::Practice => menu.scenes(ui, "practice"),
             MenuPage::Arcade => menu.scenes(ui, "arcade"),
             MenuPage::Match => menu.lineup(ui),
+            MenuPage::Online => {
+                let Menu { online_page, profiles, settings, commands, .. } = &mut menu;
+                online_page.show(ui, &profiles.current().name, settings, commands);
+            }
             MenuPage::Career => {
                 let chosen = career::overview(ui, menu.profiles.current());
                 menu.screen.menu = chosen.or(Some(page));
@@ -164,7 +172,9 @@ impl Menu<'_, '_> {
     }
 
     fn main(&mut self, ui: &mut egui::Ui) {
-        if ScreenLayout::of(ui.ctx()).is_short() {
+        if self.screen.online {
+            self.room_buttons(ui);
+        } else if ScreenLayout::of(ui.ctx()).is_short() {
             ui.columns_const(|[left, right]| {
                 self.play_buttons(left);
                 self.other_buttons(right);
@@ -183,6 +193,20 @@ impl Menu<'_, '_> {
         }
     }
 
+    fn room_buttons(&mut self, ui: &mut egui::Ui) {
+        if widgets::keyed_button(ui, "Resume", "Esc") {
+            self.screen.resume();
+        }
+        self.pages(ui, &[(MenuPage::Settings, "Settings", "")]);
+        if widgets::wide_button(ui, "Full screen", "") {
+            self.run(MenuCommand::FullScreen);
+        }
+        if !self.screen.lobby {
+            online::replay_button(ui, &mut self.commands);
+        }
+        online::leave_button(ui, &mut self.commands);
+    }
+
     fn play_buttons(&mut self, ui: &mut egui::Ui) {
         if self.screen.title {
             if widgets::wide_button(ui, "Play", "warm up against the machine") {
@@ -199,6 +223,7 @@ impl Menu<'_, '_> {
             (MenuPage::Practice, "Practice", "drills, patterns and plans"),
             (MenuPage::Arcade, "Arcade", "games with a score"),
             (MenuPage::Match, "Match", "singles or doubles"),
+            (MenuPage::Online, "Play online", "a friend, from a link"),
             (MenuPage::Scenes, "Scenes", "spin, air, other balls and solids"),
         ];
         self.pages(ui, &pages);
@@ -280,8 +305,10 @@ impl Menu<'_, '_> {
 
     fn preferences(&mut self, ui: &mut egui::Ui) {
         widgets::form(ui, "settings", |ui| {
-            preferences::assist(ui, &mut self.settings, self.players.iter_mut());
-            preferences::speed(ui, &mut self.settings);
+            if !self.screen.online {
+                preferences::assist(ui, &mut self.settings, self.players.iter_mut());
+                preferences::speed(ui, &mut self.settings);
+            }
             preferences::others(ui, &mut self.settings, &mut self.forced);
         });
         ui.add_space(6.0);

@@ -21,6 +21,7 @@ mod lesson;
 mod lineup;
 pub(crate) mod links;
 mod menu;
+pub(crate) mod online;
 mod panel;
 mod pattern;
 mod personal_bests;
@@ -98,6 +99,7 @@ impl Plugin for UiPlugin {
                 saved_drills::plugin,
                 training_plan::plugin,
                 real_shot::plugin,
+                online::plugin,
                 title::plugin,
                 highlight::plugin,
             ))

@@ -5,6 +5,7 @@ use bevy_egui::egui;
 
 use super::{
     lab::PendingTransition,
+    online,
     restart::restart,
     screen::{MenuPage, Screen},
     training_plan::TrainingPlan,
@@ -12,6 +13,7 @@ use super::{
 };
 use crate::{
     career::LessonProgress,
+    online::Session,
     practice::Drill,
     recording::Timeline,
     scene::SceneSource,
@@ -44,6 +46,7 @@ fn detect_finish(
 pub(super) struct ResultButtons<'w, 's> {
     screen: ResMut<'w, Screen>,
     plan: Option<Res<'w, TrainingPlan>>,
+    session: Option<Res<'w, Session>>,
     commands: Commands<'w, 's>,
 }
 
@@ -53,8 +56,11 @@ impl ResultButtons<'_, '_> {
         self.screen.results && self.screen.menu.is_none()
     }
 
-    /// "Again" and "Menu", after the way on in a training plan.
+    /// "Again" and "Menu", after the way on in a training plan. A room has buttons of its own.
     pub fn show(&mut self, ui: &mut egui::Ui) {
+        if let Some(session) = &self.session {
+            return online::result_buttons(ui, session, &mut self.commands);
+        }
         match self.plan.as_ref().map(|plan| plan.next()) {
             Some(Some((text, source))) => self.scene(ui, &text, source),
             Some(None) => self.page(ui, "The plan's results", MenuPage::Plan),

@@ -6,9 +6,10 @@ use bevy_egui::{
     egui::{self, Align2, RichText},
 };
 
-use super::{layout::ScreenLayout, player_names::PlayerNames, screen::Screen, theme};
+use super::{layout::ScreenLayout, online, player_names::PlayerNames, screen::Screen, theme};
 use crate::{
     career::{CareerMatch, LessonProgress},
+    online::Session,
     physics::BodyId,
     recording::{EventKind, Timeline},
     rendering::PlayerCamera,
@@ -21,9 +22,9 @@ pub(super) fn show(
     halves: Query<(), With<PlayerCamera>>,
     game: If<Res<Match>>,
     (career_match, lesson): (Option<Res<CareerMatch>>, Option<Res<LessonProgress>>),
-    player_names: PlayerNames,
+    (player_names, session): (PlayerNames, Option<Res<Session>>),
 ) -> Result {
-    if lesson.is_some() {
+    if lesson.is_some() || session.as_ref().is_some_and(|session| session.is_friendly()) {
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
@@ -57,6 +58,9 @@ pub(super) fn show(
             Some(it) => format!("{}, {}", it.event.round_name(it.round), best_of.to_lowercase()),
             None => best_of,
         }));
+        if let Some(session) = &session {
+            online::details(ui, session);
+        }
         if game.is_expedited() {
             ui.label(theme::dim("Expedite: 13 returns win").color(theme::ACCENT));
         }
@@ -86,9 +90,12 @@ pub(super) fn show_call(
     timeline: Timeline,
     game: Option<Res<Match>>,
     paddles: Query<(Entity, &BodyId), With<Arm>>,
-    player_names: PlayerNames,
+    (player_names, session): (PlayerNames, Option<Res<Session>>),
 ) -> Result {
-    let Some(call) = timeline.call().filter(|_| !screen.is_modal()) else { return Ok(()) };
+    let is_scored = session.is_none_or(|session| !session.is_friendly());
+    let Some(call) = timeline.call().filter(|_| is_scored && !screen.is_modal()) else {
+        return Ok(());
+    };
     let winner = paddles
         .iter()
         .find(|(_, id)| call.kind == EventKind::Point && call.ids[1] == Some(**id))

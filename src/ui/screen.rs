@@ -32,6 +32,10 @@ pub(super) struct Screen {
     pub title: bool,
     /// The scene is only the table over which a real shot is shown.
     pub real_shot: bool,
+    /// The game is in a room, where time cannot be turned back and the scene cannot be changed.
+    pub online: bool,
+    /// The room has no match yet, or no longer.
+    pub lobby: bool,
     /// A point is being shown again.
     pub highlight: bool,
     /// The action that is waiting for a new key or button.
@@ -44,6 +48,7 @@ pub(super) enum MenuPage {
     Practice,
     Arcade,
     Match,
+    Online,
     Career,
     Lessons,
     /// The career's event with this index.
@@ -80,7 +85,7 @@ pub(super) fn in_lab(screen: Res<Screen>) -> bool {
 }
 
 pub(super) fn shows_hud(screen: Res<Screen>) -> bool {
-    !screen.lab && !screen.title && !screen.highlight && !screen.real_shot
+    !screen.lab && !screen.title && !screen.highlight && !screen.real_shot && !screen.lobby
 }
 
 impl Screen {
@@ -94,7 +99,12 @@ impl Screen {
 
     /// Whether a menu, dialog or result has the keyboard and gamepads.
     pub fn is_modal(&self) -> bool {
-        self.menu.is_some() || self.dialog.is_some() || self.results || self.title || self.highlight
+        self.menu.is_some()
+            || self.dialog.is_some()
+            || self.results
+            || self.title
+            || self.highlight
+            || self.lobby
     }
 
     /// Whether the panel, or one of the lab's, is open.
@@ -134,6 +144,8 @@ impl Screen {
             lab: self.lab,
             lab_panel: self.lab_panel,
             real_shot: self.real_shot,
+            online: self.online,
+            lobby: self.lobby,
             ..default()
         };
     }

@@ -49,18 +49,22 @@ fn run_shortcuts(
         return;
     }
     screen.paused ^= shortcuts.just_pressed(Action::Pause);
-    screen.panel ^= shortcuts.just_pressed(Action::Panel);
+    screen.panel ^= shortcuts.just_pressed(Action::Panel) && !screen.online;
     screen.help ^= shortcuts.just_pressed(Action::Help);
     screen.advice ^= shortcuts.just_pressed(Action::Why) && !screen.lab;
     let is_delete = screen.lab
         && screen.backspace_deletes
         && shortcuts.new_presses().any(|pressed| pressed == Binding::Key(KeyCode::Backspace));
-    if shortcuts.just_pressed(Action::Restart) && !screen.panel && !is_delete {
+    if shortcuts.just_pressed(Action::Restart) && !screen.panel && !is_delete && !screen.online {
         commands.queue(restart);
     }
     if shortcuts.just_pressed(Action::Camera) {
         *view = View::ALL[(*view as usize + 1) % View::ALL.len()];
-    } else if shortcuts.just_pressed(Action::Edit) && !screen.panel && !screen.results {
+    } else if shortcuts.just_pressed(Action::Edit)
+        && !screen.panel
+        && !screen.results
+        && !screen.online
+    {
         screen.toggle_lab(&mut view);
     }
     screen.orbiting = screen.lab || *view == View::Orbit;

@@ -17,6 +17,10 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
+pub(super) fn background() -> SceneSource {
+    SceneSource::Text(BACKGROUND.into())
+}
+
 pub(crate) fn is_background(source: &SceneSource) -> bool {
     matches!(source, SceneSource::Text(text) if text == BACKGROUND)
 }
@@ -26,7 +30,7 @@ pub(crate) fn is_background(source: &SceneSource) -> bool {
 pub(crate) fn first_scene(world: &World) -> SceneSource {
     let has_played = |settings: &Settings| !settings.best_streaks.is_empty();
     match world.get_resource().is_some_and(has_played) {
-        true => SceneSource::Text(BACKGROUND.into()),
+        true => background(),
         false => SceneSource::Builtin(BuiltinScene::DEFAULT.into()),
     }
 }

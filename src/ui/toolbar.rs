@@ -53,16 +53,17 @@ pub(super) fn show(
                 (false, false) => "Pause",
             };
             screen.paused ^= button(ui, pause, Some(key(Action::Pause)), screen.paused);
-            if !layout.is_small() && button(ui, "Restart", Some(key(Action::Restart)), false) {
+            let has_tools = !layout.is_small() && !screen.online;
+            if has_tools && button(ui, "Restart", Some(key(Action::Restart)), false) {
                 commands.queue(restart);
             }
-            if (screen.lab || !layout.is_small())
-                && button(ui, "Lab", Some(key(Action::Edit)), screen.lab)
-            {
+            if (screen.lab || has_tools) && button(ui, "Lab", Some(key(Action::Edit)), screen.lab) {
                 screen.toggle_lab(&mut view);
             }
-            if !layout.is_small() {
+            if has_tools {
                 screen.panel ^= button(ui, "Panel", Some(key(Action::Panel)), screen.panel);
+            }
+            if !layout.is_small() {
                 screen.help ^= button(ui, "Controls", Some(key(Action::Help)), screen.help);
             }
             if button(ui, if layout.is_small() { "☰" } else { "Menu" }, Some("Esc".into()), false)

@@ -7,6 +7,8 @@ mod fitting;
 mod input;
 mod jelly;
 mod net;
+#[cfg(all(feature = "online", feature = "server"))]
+mod online;
 mod physics;
 // Its scripts play through the real camera and input plugins.
 #[cfg(feature = "game")]

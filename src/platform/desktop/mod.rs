@@ -21,9 +21,13 @@ mod video;
 mod video_encoder;
 #[cfg(feature = "game")]
 mod watcher;
+#[cfg_attr(not(feature = "online"), path = "no_websocket.rs")]
+mod websocket;
 
 #[cfg(feature = "game")]
 pub(crate) use self::{
     background::BackgroundTask, video::Video, video_encoder::VideoEncoder, watcher::FileWatcher,
 };
-pub(crate) use self::{output_file::OutputFile, temporary::exit_without_temporary_files};
+pub(crate) use self::{
+    output_file::OutputFile, temporary::exit_without_temporary_files, websocket::WebSocket,
+};

@@ -31,3 +31,18 @@ pub fn toggle_full_screen(world: &mut World) -> bool {
 pub fn page_url() -> Option<String> {
     option_env!("SIDESPIN_PAGE_URL").map(str::to_owned)
 }
+
+/// The only server that online play can reach, if there is such a limit.
+pub fn own_server() -> Option<String> {
+    None
+}
+
+/// Text that outlasts a page's reload. A window is never reloaded, so it keeps none.
+pub fn read_tab_state() -> Option<String> {
+    None
+}
+
+/// Returns false if the text was needed and could not be stored.
+pub fn write_tab_state(_: &str) -> bool {
+    true
+}

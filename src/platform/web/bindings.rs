@@ -33,6 +33,10 @@ extern "C" {
     #[wasm_bindgen(js_name = queryParameter)]
     pub fn query_parameter(name: &str) -> Option<String>;
     pub fn announce(event: &str);
+    #[wasm_bindgen(js_name = readTabState)]
+    pub fn read_tab_state() -> Option<String>;
+    #[wasm_bindgen(js_name = writeTabState)]
+    pub fn write_tab_state(text: &str) -> bool;
 
     /// A file that the user has chosen. It has no bytes if it is too large or unreadable.
     pub type ChosenFile;

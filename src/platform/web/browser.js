@@ -5,6 +5,8 @@
 /** How long a download's data stays available, ms. */
 const DOWNLOAD_LIFETIME = 60_000;
 
+const TAB_STATE_KEY = "sidespin";
+
 /**
  * Throws if storage is blocked.
  * @param {string} key
@@ -159,4 +161,29 @@ export function queryParameter(name) {
  */
 export function announce(event) {
   dispatchEvent(new Event(event));
+}
+
+/**
+ * The item that lasts as long as this tab, through reloads. There is none if storage is blocked.
+ * @returns {string | undefined}
+ */
+export function readTabState() {
+  try {
+    return sessionStorage.getItem(TAB_STATE_KEY) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {boolean} Whether it was stored.
+ */
+export function writeTabState(text) {
+  try {
+    sessionStorage.setItem(TAB_STATE_KEY, text);
+    return true;
+  } catch {
+    return false;
+  }
 }

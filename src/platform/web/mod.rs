@@ -16,7 +16,8 @@ pub(crate) mod storage;
 mod video;
 #[cfg(feature = "game")]
 mod video_encoder;
+mod websocket;
 
 #[cfg(feature = "game")]
 pub(crate) use self::{background::BackgroundTask, video::Video, video_encoder::VideoEncoder};
-pub(crate) use self::{files::FileWatcher, output_file::OutputFile};
+pub(crate) use self::{files::FileWatcher, output_file::OutputFile, websocket::WebSocket};

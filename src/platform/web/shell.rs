@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::bindings;
-pub use super::bindings::{announce, prefers_touch, query_parameter, set_fragment, take_fragment};
+pub use super::bindings::{
+    announce, prefers_touch, query_parameter, read_tab_state, set_fragment, take_fragment,
+    write_tab_state,
+};
 
 pub const CAN_QUIT: bool = false;
 pub const CAN_CONFINE_POINTER: bool = false;
@@ -19,4 +22,9 @@ pub fn toggle_full_screen(_: &mut World) -> bool {
 /// The address of the browser build, which links to scenes begin with.
 pub fn page_url() -> Option<String> {
     Some(bindings::page_url())
+}
+
+/// The only server that online play can reach, since the page's policy allows no other host.
+pub fn own_server() -> Option<String> {
+    page_url()
 }

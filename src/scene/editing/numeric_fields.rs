@@ -190,6 +190,7 @@ impl SceneTemplate {
         for (place, value) in self.places.iter().zip(values) {
             tree.set(place, RonNode::word(value));
         }
-        Scene::load_tracking_sources(&self.source, Some(printer::print(&tree)), &mut Vec::new())
+        let text = printer::print(&RonNode { brackets: None, ..tree });
+        Scene::load_tracking_sources(&self.source, Some(text), &mut Vec::new())
     }
 }

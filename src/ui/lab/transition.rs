@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use crate::{recording::RunSource, scene::SceneSource};
+use crate::{online::JoinRequest, recording::RunSource, scene::SceneSource};
 
 /// Insert it to leave the scene. It takes effect at once, or when unsaved edits have been saved or
 /// discarded.
@@ -18,5 +18,7 @@ pub(in crate::ui) enum PendingTransition {
     Load(SceneSource),
     /// Opens a real shot's track, corners or video.
     RealShot(Vec<PathBuf>),
+    /// Enters a room.
+    Online(Box<JoinRequest>),
     Quit,
 }

@@ -8,7 +8,7 @@ use crate::{
     rendering::View,
     scene::{Draft, HeldBack, OpenScene, SceneSource},
     ui::{
-        real_shot,
+        online, real_shot,
         restart::reseed_opened,
         screen::{Dialog, Screen},
         theme, widgets,
@@ -55,6 +55,7 @@ fn apply_transition(world: &mut World) {
         }
         return;
     }
+    online::leave(world);
     let mut screen = world.resource_mut::<Screen>();
     let panel = screen.panel && screen.menu.is_none();
     // A page opens its first scene this way, and that must not close the offer of recovered edits.
@@ -75,6 +76,10 @@ fn apply_transition(world: &mut World) {
             world.insert_resource(Screen::default());
             world.insert_resource(View::Player);
             real_shot::open(world, &paths);
+        }
+        Some(PendingTransition::Online(request)) => {
+            world.insert_resource(View::Player);
+            return online::start(world, *request);
         }
         Some(PendingTransition::Load(source)) => OpenScene::From(source).apply(world),
         Some(PendingTransition::Quit) | None => {

@@ -68,6 +68,7 @@ fn run_command(
     transport.countdown = transport.countdown.saturating_sub(time.delta());
     match (transport.command.take(), timeline.last_miss()) {
         (None, _) => {}
+        (Some(TransportCommand::Seek(_) | TransportCommand::Retry), _) if screen.online => {}
         (Some(TransportCommand::Seek(seek)), _) => {
             (screen.paused, transport.countdown) = (true, Duration::ZERO);
             commands.run_system_cached_with(seek_keeping_trim, seek);

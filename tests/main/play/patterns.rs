@@ -48,7 +48,7 @@ impl Script for Pupil {
 
 fn finish<S: Script>(scene: &str, script: S) -> Harness<S> {
     let mut harness = Harness::new(scene, script);
-    harness.run_until(400.0, |harness| harness.only::<Drill>().finished);
+    harness.run_until(900.0, |harness| harness.only::<Drill>().finished);
     harness
 }
 

@@ -146,7 +146,7 @@ fn render_refuses_what_it_cannot_film_before_it_draws() {
     folder.write("f-0003.png", DROP_SHOT);
     let usage = [
         ("render a.ron", 2, "--out"),
-        ("render a.ron --out a.mp4", 2, ".gif, .png or .ppm"),
+        ("render a.ron --out a.avi", 2, ".mp4"),
         ("render a.ron --out b.gif --size 640", 2, "640x360"),
         ("render a.ron --out b.gif --size 0x360", 2, "from 16 to 4096"),
         ("render a.ron --out b.gif --speed 0", 2, "from 0.01 to 10"),
