@@ -63,7 +63,8 @@ fn time(folder: &Path, line: &str) -> Result<f64> {
 /// Milliseconds to fit half a second of a loop with its bounce, at 240 points a second with 4 mm of error.
 fn fit(folder: &Path) -> Result<f64> {
     time(folder, "simulate loop.ron --seconds 0.5 --every 0.004 --states states.csv")?;
-    let states: Vec<_> = csv::Reader::from_path(folder.join("states.csv"))?.into_records().flatten().collect();
+    let states: Vec<_> =
+        csv::Reader::from_path(folder.join("states.csv"))?.into_records().flatten().collect();
     let (mut tracks, mut phase) = (String::from("track,t,x,y,z\n"), 0.0_f32);
     for shot in 0..FITTED_SHOTS {
         for row in &states {
@@ -84,30 +85,45 @@ fn fit(folder: &Path) -> Result<f64> {
 /// thread of this machine, and their own share of the delay is included.
 fn relay(rooms: u32) -> Result {
     rlimit::increase_nofile_limit(4096)?;
-    let mut server = Command::new(SIDESPIN).args(["serve", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn()?;
-    let line = BufReader::new(server.stdout.take().ok_or("no output")?).lines().next().ok_or("no address")??;
+    let mut server = Command::new(SIDESPIN)
+        .args(["serve", "--listen", "127.0.0.1:0"])
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let line = BufReader::new(server.stdout.take().ok_or("no output")?)
+        .lines()
+        .next()
+        .ok_or("no address")??;
     let address = line.split('/').nth(2).ok_or("no address")?.to_owned();
     let (idle, start) = (resident_kib(server.id()), Instant::now());
-    let measured = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let players: Vec<_> = (0..2 * rooms)
-            .map(|index| {
-                let offset = (WARM_UP / 2).mul_f32(index as f32 / (2 * rooms) as f32);
-                tokio::spawn(player(format!("ws://{address}/{}", index / 2), index as u8, start, offset))
-            })
-            .collect();
-        sleep_until((start + LOAD_DURATION).into()).await;
-        let (loaded, mut delays) = (resident_kib(server.id()), Vec::new());
-        for player in players {
-            delays.extend(player.await??);
-        }
-        Result::Ok((loaded, delays))
-    });
+    let measured =
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let players: Vec<_> = (0..2 * rooms)
+                .map(|index| {
+                    let offset = (WARM_UP / 2).mul_f32(index as f32 / (2 * rooms) as f32);
+                    tokio::spawn(player(
+                        format!("ws://{address}/{}", index / 2),
+                        index as u8,
+                        start,
+                        offset,
+                    ))
+                })
+                .collect();
+            sleep_until((start + LOAD_DURATION).into()).await;
+            let (loaded, mut delays) = (resident_kib(server.id()), Vec::new());
+            for player in players {
+                delays.extend(player.await??);
+            }
+            Result::Ok((loaded, delays))
+        });
     server.kill()?;
     server.wait()?;
     let (loaded, mut delays) = measured?;
     delays.sort_unstable();
-    let [median, high] = [50, 99].map(|percent| f64::from(delays[delays.len() * percent / 100]) / 1e3);
-    let memory = loaded.zip(idle).map(|(loaded, idle)| format!("; {} KiB a room", loaded.saturating_sub(idle) / rooms));
+    let [median, high] =
+        [50, 99].map(|percent| f64::from(delays[delays.len() * percent / 100]) / 1e3);
+    let memory = loaded
+        .zip(idle)
+        .map(|(loaded, idle)| format!("; {} KiB a room", loaded.saturating_sub(idle) / rooms));
     println!(
         "relay: {rooms} rooms, {} messages; median {median:.2} ms, 99th percentile {high:.2} ms{}",
         delays.len(),
@@ -121,10 +137,14 @@ async fn player(url: String, secret: u8, start: Instant, offset: Duration) -> Re
     /// The layout of the protocol's pose: its variant, rally, tick, and position and rotation.
     type Pose = (u8, u32, Option<u32>, [f32; 7]);
     sleep_until((start + offset).into()).await;
-    let config = tokio_tungstenite::tungstenite::protocol::WebSocketConfig::default().read_buffer_size(2048);
+    let config =
+        tokio_tungstenite::tungstenite::protocol::WebSocketConfig::default().read_buffer_size(2048);
     let (mut socket, _) = connect_async_with_config(url, Some(config), true).await?;
-    socket.send(Message::binary([&[1][..], &[secret; 16], b"\x01A", &[0, 0, 1, 0, 0]].concat())).await?;
-    let (mut sends, mut delays) = (interval_at((start + offset).into(), MESSAGE_INTERVAL), Vec::new());
+    socket
+        .send(Message::binary([&[1][..], &[secret; 16], b"\x01A", &[0, 0, 1, 0, 0]].concat()))
+        .await?;
+    let (mut sends, mut delays) =
+        (interval_at((start + offset).into(), MESSAGE_INTERVAL), Vec::new());
     let now = || start.elapsed().as_micros() as u32;
     while start.elapsed() < WARM_UP + LOAD_DURATION {
         tokio::select! {
@@ -146,5 +166,11 @@ async fn player(url: String, secret: u8, start: Instant, offset: Duration) -> Re
 /// Only Linux tells.
 fn resident_kib(process: u32) -> Option<u32> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim_end_matches("kB").trim().parse().ok()
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?
+        .trim_end_matches("kB")
+        .trim()
+        .parse()
+        .ok()
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::{
     least_squares::solve_linear,
     model::{State, bounce_height, court},
-    search::PRIOR,
+    objective::PRIOR,
     track::Track,
 };
 use crate::physics::Gravity;
@@ -106,6 +106,9 @@ fn parabola(track: &Track, points: &[usize], bounce: Option<(f32, Vec3)>) -> Opt
             .into_iter()
             .flat_map(|(time, point)| Vec3::AXES.map(|axis| equation((time, axis, point), 2.0)));
         let priors = PRIOR.iter().take(6).enumerate().map(|(own, (mean, deviation))| {
+            // The direction of the shot is not known yet, so along Z the prior covers both.
+            let (mean, deviation) =
+                if own % 3 == 2 { (0.0, mean.abs() + deviation) } else { (*mean, *deviation) };
             (std::array::from_fn(|column| f32::from(column == own) / deviation), mean / deviation)
         });
         solution = solve_linear(&weighted.chain(anchor).chain(priors).collect::<Vec<_>>());

@@ -6,6 +6,7 @@ mod drill;
 mod initial_guess;
 mod least_squares;
 mod model;
+mod objective;
 mod options;
 mod plot;
 mod report;

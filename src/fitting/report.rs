@@ -6,7 +6,8 @@ use bevy::{math::FloatPow, prelude::*};
 
 use super::{
     model::{Trajectory, court, flight, motion},
-    search::{self, MAX_SECONDS, MIN_POINTS, PRIOR, Solution},
+    objective::PRIOR,
+    search::{self, MAX_SECONDS, MIN_POINTS, Solution},
     track::Track,
 };
 use crate::{
@@ -83,7 +84,7 @@ impl Fit {
                  times, with --time-unit, --fps and --slow-motion; and check {flags}"
             )
         };
-        let Solution { state, margin, deviations, extent, ends_at_net, inliers } =
+        let Solution { state, margin, deviations, spread, extent, ends_at_net, inliers } =
             search::solve(&track).ok_or_else(impossible)?;
         let last =
             *inliers.last().filter(|_| inliers.len() >= MIN_POINTS).ok_or_else(impossible)?;
@@ -130,7 +131,13 @@ impl Fit {
             return Err(impossible());
         }
         let [top, side, cork] = [6, 7, 8].map(|part| {
-            vec3(deviations[part], MODEL_ERROR, MODEL_ERROR_FRACTION * spin.rate()).length()
+            vec4(
+                deviations[part],
+                spread[part - 6],
+                MODEL_ERROR,
+                MODEL_ERROR_FRACTION * spin.rate(),
+            )
+            .length()
         });
         Ok(Self {
             start,

@@ -1,12 +1,13 @@
-//! Finds the state that best explains a track: robust least squares with a Cauchy loss and a weak
-//! prior, from several guesses, over a window of time that grows until the points leave the flight.
+//! Finds the state that best explains a track: from several guesses, over a window of time that grows
+//! until the points leave the flight, and then along a profile of the topspin.
 
-use bevy::prelude::*;
+use bevy::{math::FloatPow, prelude::*};
 
 use super::{
     initial_guess::guesses,
     least_squares::Problem,
-    model::{State, Trajectory, court, flight, motion},
+    model::{State, court, flight},
+    objective::{LOSS_SCALE, Objective, PRIOR, STEPS, WIDE_LOSS_SCALE},
     track::Track,
 };
 use crate::physics::Motion;
@@ -14,33 +15,11 @@ use crate::physics::Motion;
 /// Nine unknowns need this many points, with some to spare.
 pub(super) const MIN_POINTS: usize = 6;
 
-/// The mean and standard deviation of each part of a state, over the shots of club players.
-pub(super) const PRIOR: [(f32, f32); 9] = [
-    (0.0, 0.5),
-    (1.0, 0.25),
-    (0.0, 2.0),
-    (0.0, 1.2),
-    (0.5, 2.5),
-    (0.0, 8.0),
-    (0.0, 50.0),
-    (0.0, 20.0),
-    (0.0, 10.0),
-];
+/// A track with less error than is usual has its prior weakened to match, by at most this factor.
+const MIN_PRIOR_WEIGHT: f32 = 0.1;
 
-/// The steps for derivatives. They are large enough to stand out from the rounding of `f32`.
-const STEPS: State = [1e-3, 1e-3, 1e-3, 5e-3, 5e-3, 5e-3, 0.2, 0.2, 0.2];
-
-/// The scale of the Cauchy loss, in units of the track's noise. A guess is first refined with the wide
-/// one, so that its own errors do not look like stray points.
-const LOSS_SCALE: f32 = 3.0;
-const WIDE_LOSS_SCALE: f32 = 20.0;
-
-/// A point that is further than this from the flight, in units of the noise, is an outlier.
-const OUTLIER_DISTANCE: f32 = 8.0;
-
-/// The flight ends where outliers run on for this many points and this long, s.
-const MIN_RUN_POINTS: usize = 3;
-const MIN_RUN_SECONDS: f32 = 0.05;
+/// The index of the topspin in a state.
+const TOPSPIN: usize = 6;
 
 /// The window grows by this time, s, and by at least two points.
 const GROWTH_SECONDS: f32 = 0.16;
@@ -51,9 +30,18 @@ const MIN_SPACING: f32 = 0.015;
 /// No shot lasts longer, s.
 pub(super) const MAX_SECONDS: f32 = 4.0;
 
-/// Where friction slides throughout a bounce, the bounce does not change with the spin, and a search
-/// can stall there. So the best state is refined again with each of these topspins, rev/s.
-const RESTART_TOPSPINS: [f32; 3] = [-45.0, 25.0, 70.0];
+/// Different spins can give nearly the same flight, since lift does not rise steadily with spin and
+/// a sliding bounce does not change with it. So the cost is profiled: minimised with the topspin held
+/// at each of these values, rev/s.
+const PROFILE_TOPSPINS: [f32; 11] =
+    [-85.0, -62.0, -46.0, -34.0, -22.0, -10.0, 8.0, 25.0, 42.0, 62.0, 85.0];
+
+/// The search starts again from this many of the lowest points of that profile.
+const RESTARTS: usize = 2;
+
+/// Errors of real tracks are not independent, so the profile's likelihoods are as if the noise were
+/// this many times larger.
+const PROFILE_NOISE: f32 = 1.5;
 
 /// The table is taken to be this much larger all round, m, since a track's place is uncertain. If the
 /// flight then bounces that near an edge, a table that is a little smaller is tried too.
@@ -63,7 +51,9 @@ const NARROW_MARGIN: f32 = -0.03;
 /// A flight that is less than this above the net, m, may have touched it.
 const NET_TOLERANCE: f32 = 0.025;
 
-/// It has, if the points before the net alone fit with this many times less mean squared residual.
+/// It has, if the track leaves the flight within this time, s, or if the points before the net alone
+/// fit with this many times less mean squared residual.
+const NET_SECONDS: f32 = 0.15;
 const NET_COST_RATIO: f32 = 4.0;
 
 pub(super) struct Solution {
@@ -72,6 +62,8 @@ pub(super) struct Solution {
     pub margin: f32,
     /// Of each part of the state, by linearisation. They assume that errors are independent.
     pub deviations: State,
+    /// How far other spins that fit nearly as well are from the state's, rev/s.
+    pub spread: [f32; 3],
     /// How many of the track's points come before the flight ends.
     pub extent: usize,
     pub ends_at_net: bool,
@@ -79,72 +71,133 @@ pub(super) struct Solution {
     pub inliers: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
-struct Search<'a> {
-    track: &'a Track,
-    margin: f32,
-}
-
 pub(super) fn solve(track: &Track) -> Option<Solution> {
     let all: Vec<_> =
         (0..track.times.len()).take_while(|index| track.elapsed(*index) <= MAX_SECONDS).collect();
-    let mut thinned = all.clone();
-    if track.elapsed(*all.last()?) > 12.0 * MIN_SPACING {
+    let (objective, whole) = solve_among(track, &all)?;
+    let Some(before_net) = objective.points_before_net(&all, whole.state) else {
+        return Some(whole);
+    };
+    let mean_cost = |points: &[usize], state| {
+        objective.problem(points, state, LOSS_SCALE).cost() / points.len() as f32
+    };
+    let whole_cost = mean_cost(before_net, whole.state).max(mean_cost(&whole.inliers, whole.state));
+    let ends_soon = whole.extent < all.len()
+        && track.elapsed(whole.extent) - track.elapsed(before_net.len()) < NET_SECONDS;
+    let cut = (ends_soon || whole_cost > NET_COST_RATIO)
+        .then(|| solve_among(track, before_net))
+        .flatten();
+    Some(match cut {
+        Some((_, cut))
+            if ends_soon || whole_cost > NET_COST_RATIO * mean_cost(before_net, cut.state) =>
+        {
+            Solution { ends_at_net: true, ..cut }
+        }
+        _ => whole,
+    })
+}
+
+fn solve_among<'a>(track: &'a Track, points: &[usize]) -> Option<(Objective<'a>, Solution)> {
+    let mut thinned = points.to_vec();
+    if track.elapsed(*points.last()?) > 12.0 * MIN_SPACING {
         thinned.dedup_by(|next, last| track.elapsed(*next) - track.elapsed(*last) < MIN_SPACING);
     }
-    let mut search = Search { track, margin: WIDE_MARGIN };
-    let (mut state, cost) = search.best_state(&thinned)?;
-    let is_near_edge = |(_, ball): &(f32, Motion)| !court().covers(ball.position, NARROW_MARGIN);
-    if search.fly(&thinned, state).bounces.iter().any(is_near_edge) {
-        let narrow = Search { track, margin: NARROW_MARGIN };
-        if let Some((better, _)) = narrow.best_state(&thinned).filter(|(_, own)| *own < cost) {
-            (search, state) = (narrow, better);
+    let (objective, candidates) = Objective::best(track, &thinned)?;
+    let solution = objective.refine(points, candidates[0].state)?;
+    Some((objective, Solution { spread: objective.spread(&candidates), ..solution }))
+}
+
+/// A local minimum of the cost.
+#[derive(Clone, Copy)]
+struct Candidate {
+    state: State,
+    cost: f32,
+    /// The time up to which the guess that led to it holds.
+    until: f32,
+}
+
+/// The candidates whose cost is finite, with the least first.
+fn ranked(candidates: impl Iterator<Item = Candidate>) -> Vec<Candidate> {
+    let mut finite: Vec<_> = candidates.filter(|it| it.cost.is_finite()).collect();
+    finite.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    finite
+}
+
+impl<'a> Objective<'a> {
+    /// The settings that explain `points` best, and the best candidate followed by the profile.
+    fn best(track: &'a Track, points: &[usize]) -> Option<(Self, Vec<Candidate>)> {
+        let guesses = guesses(track, points);
+        let first = |margin| {
+            let objective = Self { track, margin, prior_weight: 1.0 };
+            let grown = guesses.iter().map(|(state, until)| objective.grow(points, *state, *until));
+            Some((objective, *ranked(grown).first()?))
+        };
+        let (mut objective, mut best) = first(WIDE_MARGIN)?;
+        let is_near_edge =
+            |(_, ball): &(f32, Motion)| !court().covers(ball.position, NARROW_MARGIN);
+        if objective.fly(points, best.state).bounces.iter().any(is_near_edge) {
+            (objective, best) = first(NARROW_MARGIN)
+                .filter(|(_, own)| own.cost < best.cost)
+                .unwrap_or((objective, best));
         }
-    }
-    let whole = search.refine(&all, state)?;
-    let cut = search
-        .points_before_net(&all, &whole)
-        .and_then(|points| search.refine(points, whole.state));
-    let mean_cost = |points: &[usize], state| {
-        search.problem(points, state, LOSS_SCALE).cost() / points.len() as f32
-    };
-    let is_deflected = |cut: &Solution| {
-        mean_cost(&whole.inliers, whole.state)
-            > NET_COST_RATIO * mean_cost(&cut.inliers, cut.state).max(1.0)
-    };
-    Some(cut.filter(is_deflected).map(|cut| Solution { ends_at_net: true, ..cut }).unwrap_or(whole))
-}
-
-fn priors(state: State) -> impl Iterator<Item = f32> {
-    state.into_iter().zip(PRIOR).map(|(value, (mean, deviation))| (value - mean) / deviation)
-}
-
-impl<'a> Search<'a> {
-    /// The state of least cost from all guesses, with that cost.
-    fn best_state(self, points: &[usize]) -> Option<(State, f32)> {
-        let lowest = |grown: Vec<(State, f32, f32)>| {
-            grown
-                .into_iter()
-                .filter(|(_, cost, _)| cost.is_finite())
-                .min_by(|a, b| a.1.total_cmp(&b.1))
+        let inliers = objective.split(points, best.state).1;
+        let squares: f32 =
+            objective.residuals(&inliers, best.state).map(Vec3::length_squared).sum();
+        let freedom = (track.dimensions() * inliers.len()).saturating_sub(PRIOR.len()).max(1);
+        objective.prior_weight = (squares / freedom as f32).sqrt().clamp(MIN_PRIOR_WEIGHT, 1.0);
+        // Each side of the profile is walked outward, with each result as the start of the next.
+        let (below, above) = PROFILE_TOPSPINS
+            .split_at(PROFILE_TOPSPINS.partition_point(|top| *top < best.state[TOPSPIN]));
+        let step = |from: &mut Candidate, top: &f32| {
+            *from = objective.with_topspin(points, &inliers, *from, *top);
+            Some(*from)
         };
-        let grow = |(state, until)| {
-            let (state, cost) = self.grow(points, state, until);
-            (state, cost, until)
+        let profile =
+            ranked(below.iter().rev().scan(best, step).chain(above.iter().scan(best, step)));
+        let release = |start: &Candidate| {
+            let state = objective.problem(&inliers, start.state, LOSS_SCALE).minimise().unknowns;
+            Candidate { state, cost: objective.cost(points, state), ..*start }
         };
-        let best @ (state, _, until) =
-            lowest(guesses(self.track, points).into_iter().map(grow).collect())?;
-        let restart = |top| {
-            let mut state = state;
-            state[6..].copy_from_slice(&[top, 0.0, 0.0]);
-            grow((state, until))
-        };
-        lowest([best].into_iter().chain(RESTART_TOPSPINS.map(restart)).collect())
-            .map(|(state, cost, _)| (state, cost))
+        let released =
+            ranked([&best].into_iter().chain(profile.iter().take(RESTARTS)).map(release));
+        let regrown =
+            released.first().map(|start| objective.grow(points, start.state, start.until));
+        let refined = ranked(released.into_iter().chain(regrown));
+        Some((objective, [refined.first().copied()?].into_iter().chain(profile).collect()))
     }
 
-    /// Refines a guess that holds `until` a time, over ever more `points`. Returns the state with its cost.
-    fn grow(self, points: &[usize], mut state: State, until: f32) -> (State, f32) {
+    /// The candidate nearest to `start` whose topspin is `top`.
+    fn with_topspin(
+        self,
+        points: &[usize],
+        inliers: &[usize],
+        start: Candidate,
+        top: f32,
+    ) -> Candidate {
+        let mut unknowns = start.state;
+        unknowns[TOPSPIN] = top;
+        let free = self.problem(inliers, unknowns, WIDE_LOSS_SCALE).residuals;
+        let residuals =
+            |state: State| [free(state), vec![(state[TOPSPIN] - top) / STEPS[TOPSPIN]]].concat();
+        let state = Problem { unknowns, steps: STEPS, residuals }.minimise().unknowns;
+        Candidate { state, cost: self.cost(points, state), ..start }
+    }
+
+    /// The root mean square distance of the `candidates`' spins from the first's, by their likelihoods.
+    fn spread(self, candidates: &[Candidate]) -> [f32; 3] {
+        let (best, variance) = (candidates[0], (PROFILE_NOISE * self.prior_weight).squared());
+        let likelihood =
+            |it: &Candidate| ops::exp(-0.5 * (it.cost - best.cost).max(0.0) / variance);
+        let total: f32 = candidates.iter().map(likelihood).sum();
+        [0, 1, 2].map(|axis| {
+            let square =
+                |it: &Candidate| (it.state[TOPSPIN + axis] - best.state[TOPSPIN + axis]).squared();
+            (candidates.iter().map(|it| likelihood(it) * square(it)).sum::<f32>() / total).sqrt()
+        })
+    }
+
+    /// Refines a guess that holds `until` a time, over ever more `points`.
+    fn grow(self, points: &[usize], mut state: State, until: f32) -> Candidate {
         let track = self.track;
         let after = |count: usize| {
             let limit = track.elapsed(points[count.max(1) - 1]) + GROWTH_SECONDS;
@@ -162,22 +215,19 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        // The truncated quadratic cost of MSAC (Torr and Zisserman, 2000).
-        let extent = self.split(points, state).0;
-        let capped = self.residuals(points, state).zip(0..).map(|(residual, at)| {
-            if at < extent { residual.length().min(OUTLIER_DISTANCE) } else { OUTLIER_DISTANCE }
-        });
-        (state, capped.chain(priors(state)).map(|it| it * it).sum())
+        Candidate { state, cost: self.cost(points, state), until }
     }
 
     /// Fits the inliers among `points`, from a `state` that is near the result.
     fn refine(self, points: &[usize], mut state: State) -> Option<Solution> {
         for _ in 0..2 {
-            state =
-                self.problem(&self.split(points, state).1, state, LOSS_SCALE).minimise().unknowns;
+            let inliers = self.split(points, state).1;
+            if inliers.len() >= MIN_POINTS {
+                state = self.problem(&inliers, state, LOSS_SCALE).minimise().unknowns;
+            }
         }
         let (extent, inliers) = self.split(points, state);
-        let last = self.problem(&inliers, state, LOSS_SCALE);
+        let last = Self { prior_weight: 1.0, ..self }.problem(&inliers, state, LOSS_SCALE);
         let scatter =
             (last.cost() / (self.track.dimensions() * inliers.len()).max(1) as f32).sqrt().max(1.0);
         let deviations = last.deviations()?.map(|deviation| deviation * scatter);
@@ -187,77 +237,18 @@ impl<'a> Search<'a> {
             margin: self.margin,
             deviations,
             extent,
+            spread: [0.0; 3],
             ends_at_net: false,
             inliers,
         })
     }
 
-    /// The `points` before the net, if `solution` may have touched it after enough of them.
-    fn points_before_net<'p>(
-        self,
-        points: &'p [usize],
-        solution: &Solution,
-    ) -> Option<&'p [usize]> {
-        let path = self.fly(&points[..solution.extent], solution.state).positions;
+    /// The `points` before the net, if a ball from `state` may have touched it after enough of them.
+    fn points_before_net(self, points: &'a [usize], state: State) -> Option<&'a [usize]> {
+        let path = self.fly(points, state).positions;
         let at =
             path.array_windows().position(|[from, to]| from.z * to.z <= 0.0 && from.z != to.z)?;
         let clearance = court().clearance_between(path[at], path[at + 1], flight().ball().radius);
         (clearance < NET_TOLERANCE && at >= MIN_POINTS).then(|| &points[..at])
-    }
-
-    fn fly(self, points: &[usize], state: State) -> Trajectory {
-        Trajectory::of(
-            motion(state),
-            self.margin,
-            points.iter().map(|index| self.track.elapsed(*index)),
-        )
-    }
-
-    /// Each of `points` less its fitted place, in units of the noise.
-    fn residuals(self, points: &[usize], state: State) -> impl Iterator<Item = Vec3> {
-        let (path, noise) = (self.fly(points, state).positions, self.track.noise());
-        points
-            .iter()
-            .zip(path)
-            .map(move |(index, position)| self.track.residual(*index, position) / noise)
-    }
-
-    /// How many of `points` come before the flight ends, and the inliers among those.
-    fn split(self, points: &[usize], state: State) -> (usize, Vec<usize>) {
-        let is_inlier: Vec<_> =
-            self.residuals(points, state).map(|it| it.length() <= OUTLIER_DISTANCE).collect();
-        let (mut start, mut extent) = (0, points.len());
-        for run in is_inlier.chunk_by(PartialEq::eq) {
-            let end = start + run.len();
-            let is_long = end == points.len()
-                || self.track.elapsed(points[end - 1]) - self.track.elapsed(points[start])
-                    >= MIN_RUN_SECONDS;
-            if !run[0] && run.len() >= MIN_RUN_POINTS && is_long {
-                extent = start;
-                break;
-            }
-            start = end;
-        }
-        (extent, (0..extent).filter(|at| is_inlier[*at]).map(|at| points[at]).collect())
-    }
-
-    /// Each point's residual is scaled so that its square is the Cauchy loss.
-    fn problem(
-        self,
-        points: &'a [usize],
-        start: State,
-        scale: f32,
-    ) -> Problem<9, impl Fn(State) -> Vec<f32> + 'a> {
-        let robust = move |state: State| {
-            let scaled = self.residuals(points, state).flat_map(|residual| {
-                let ratio = (residual.length_squared() / (scale * scale)).max(1e-6);
-                (residual * (ops::ln_1p(ratio) / ratio).sqrt())
-                    .to_array()
-                    .into_iter()
-                    .take(self.track.dimensions())
-            });
-            scaled.chain(priors(state)).collect()
-        };
-        Problem { unknowns: start, steps: STEPS, residuals: robust }
     }
 }

@@ -203,8 +203,9 @@ fn a_sender_past_a_limit_is_refused_and_another_room_goes_on() {
             .for_each(|message| socket.write(Message::binary(message)).unwrap_or_default());
         socket.flush().ok();
         // A connection that is closed with bytes unread is reset, and that may overtake the reason.
-        assert!(next(&mut socket, REFUSED).is_none_or(|reason| reason == [refusal]));
-        assert_eq!(next(&mut socket, REFUSED), None);
+        assert!(
+            std::iter::from_fn(|| next(&mut socket, REFUSED)).all(|reason| reason == [refusal])
+        );
 
         host.send(Message::binary(PONG.to_vec())).unwrap();
         assert_eq!(next(&mut guest, RELAYED), Some([&[0][..], &PONG].concat()));

@@ -359,7 +359,8 @@ impl Session {
         self.has_entered = true;
         if old.is_none() {
             (self.rally, self.next_rally, self.rally_count) = (None, None, 0);
-            (self.is_synced, self.needs_restart) = (self.is_spectator(), true);
+            // A player waits for the other's record first.
+            (self.is_synced, self.needs_restart) = (self.is_spectator(), self.is_spectator());
         }
         if old.is_none_or(|old| old.spectators < room.spectators) {
             self.send_record();

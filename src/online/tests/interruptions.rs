@@ -34,6 +34,11 @@ fn the_score_stays_whole_through_breaks_while_the_calls_are_on_their_way() {
         room.run(random.random_range(0.0..0.4));
         let before = [0, 1].map(|index| played(&room.clients[index]));
         uneven_breaks += u32::from(before[0] != before[1]);
+        let unannounced = |client: &Client| {
+            played(client) as usize
+                - client.shown().calls.iter().filter(|it| it.0.is_some()).count()
+        };
+        let silent_before = room.clients.iter().map(unannounced).collect::<Vec<_>>();
         match round % 5 {
             index @ (0 | 1) => room.clients[index].link.cut(),
             index @ (2 | 3) => room.reload(index - 2),
@@ -43,6 +48,11 @@ fn the_score_stays_whole_through_breaks_while_the_calls_are_on_their_way() {
         room.run_until(10.0, |room| room.statuses() == [Status::Playing, Status::Playing]);
         assert_eq!(room.clients[0].score(), room.clients[1].score());
         assert!(played(&room.clients[0]) >= before[0].max(before[1]));
+        let was_reloaded = matches!(round % 5, 2 | 3);
+        assert!(
+            was_reloaded || room.clients.iter().map(unannounced).eq(silent_before),
+            "a point had no verdict"
+        );
         if room.clients[0].is_finished() {
             break;
         }

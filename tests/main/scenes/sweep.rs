@@ -11,7 +11,7 @@ use super::{
 
 const BOUNCE: &str = r#"(air: (density: 0), gravity: (0, 0, 0), entities: [
     Floor(surface: Custom(restitution: 0.9, friction: 0.25)),
-    Ball(name: "b", position: (0, 0.32, 0), velocity: (0, -3, -4), spin: (back: 1)),
+    Ball(name: "b", position: (0, 0.32, 0), velocity: (0, -3, -4), spin: (back: 1), spin_decay: 0),
 ])"#;
 
 fn sweep(scene: &str, options: &str) -> Vec<HashMap<String, String>> {
