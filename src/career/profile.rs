@@ -6,6 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
+use rand::{TryRng, rngs::SysRng};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -152,8 +153,13 @@ impl Profiles {
         self.current = 0;
     }
 
+    /// It is random, since the progress of a career that has been set aside stays under its own ids.
     fn free_id(&self) -> u32 {
-        (0..).find(|id| self.profiles.iter().all(|profile| profile.id != *id)).unwrap_or_default()
+        self.free_id_from(SysRng.try_next_u32().unwrap_or_default() / 2)
+    }
+
+    fn free_id_from(&self, start: u32) -> u32 {
+        (start..).find(|id| self.profiles.iter().all(|it| it.id != *id)).unwrap_or_default()
     }
 
     /// `name`, if it is fit for the profile at `index`, or for a new one.
@@ -194,7 +200,7 @@ impl Stored for Profiles {
         // A profile that was stored with no id has the default.
         for index in 1..self.profiles.len() {
             if self.profiles[..index].iter().any(|other| other.id == self.profiles[index].id) {
-                self.profiles[index].id = self.free_id();
+                self.profiles[index].id = self.free_id_from(0);
             }
         }
         Ok(self)

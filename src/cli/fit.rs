@@ -48,7 +48,7 @@ pub(super) struct Fit {
     /// Fit only the shot of this name, in a file that has several
     #[arg(long, value_name = "NAME")]
     track: Option<String>,
-    /// Leave out the points before this time, in real seconds
+    /// Leave out the points before this time, as the file counts it
     #[arg(long, value_name = "T")]
     from: Option<f64>,
     /// Where pixels count from: top-left (down), centre or bottom-left (up) [default: top-left for u,v and centre for x,y]

@@ -153,7 +153,7 @@ impl Progress {
             // It waits until the other player has the last point too.
             _ if is_won && session.is_score_acknowledged() => Some(Ok(())),
             Status::Ended(_) if is_won => Some(Ok(())),
-            Status::Ended(_) if session.is_finishing_rally() => None,
+            Status::Ended(_) if session.has_remote_calls() => None,
             Status::Ended(SessionEnd::Left(_)) if session.is_friendly() => Some(Ok(())),
             Status::Ended(end) => Some(Err(Failure::Run(end.to_string()))),
             _ => {

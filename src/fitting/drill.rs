@@ -15,6 +15,9 @@ use crate::{
 const STEP: f32 = 0.002;
 const MAX_STEPS: usize = 400;
 
+/// The ball that is fed must land within this many steps.
+const FEED_STEPS: usize = 1000;
+
 /// It is traced back no lower than this above a bounce, m.
 const MIN_HEIGHT: f32 = 0.08;
 
@@ -45,7 +48,11 @@ impl Fit {
         let ball = earlier.take(MAX_STEPS).last().filter(|ball| ball.position.z < -MIN_DEPTH).ok_or(
             "a drill needs the flight from the striker's side of the net, and this track begins after the ball has landed",
         )?;
-        let bounces = Trajectory::of(ball, EDGE_MARGIN, [2.0].into_iter()).bounces;
+        let path = Trajectory::of(ball, EDGE_MARGIN, (0..FEED_STEPS).map(|it| it as f32 * STEP));
+        if path.net_crossing().is_some_and(|(_, clearance)| clearance < 0.0) {
+            return Err("this shot hits the net, so it cannot be played against".into());
+        }
+        let bounces = path.bounces;
         let is_serve = bounces.first().is_some_and(|(_, first)| first.position.z < 0.0);
         if bounces.get(usize::from(is_serve)).is_none_or(|(_, landing)| landing.position.z < 0.0) {
             return Err(

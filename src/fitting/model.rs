@@ -55,6 +55,14 @@ pub(crate) struct Trajectory {
 }
 
 impl Trajectory {
+    /// The index of the last position before the net, and the ball's gap over it, m.
+    pub fn net_crossing(&self) -> Option<(usize, f32)> {
+        let mut steps = self.positions.array_windows().enumerate();
+        let (index, [from, to]) =
+            steps.find(|(_, [from, to])| from.z * to.z <= 0.0 && from.z != to.z)?;
+        Some((index, court().clearance_between(*from, *to, flight().ball().radius)))
+    }
+
     /// Flies a ball through `times`, which rise from 0. It passes through the net, and bounces up to
     /// `margin` metres beyond the edge of the table.
     pub(super) fn of(mut ball: Motion, margin: f32, times: impl Iterator<Item = f32>) -> Self {

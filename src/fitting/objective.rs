@@ -57,9 +57,9 @@ impl<'a> Objective<'a> {
 
     /// The truncated quadratic cost of MSAC (Torr and Zisserman, 2000), with the prior.
     pub fn cost(self, points: &[usize], state: State) -> f32 {
-        let extent = self.split(points, state).0;
+        let flight_len = self.classify(points, state).0;
         let capped = self.residuals(points, state).zip(0..).map(|(residual, at)| {
-            if at < extent { residual.length().min(OUTLIER_DISTANCE) } else { OUTLIER_DISTANCE }
+            if at < flight_len { residual.length().min(OUTLIER_DISTANCE) } else { OUTLIER_DISTANCE }
         });
         capped.chain(self.priors(state)).map(|it| it * it).sum()
     }
@@ -82,22 +82,22 @@ impl<'a> Objective<'a> {
     }
 
     /// How many of `points` come before the flight ends, and the inliers among those.
-    pub fn split(self, points: &[usize], state: State) -> (usize, Vec<usize>) {
+    pub fn classify(self, points: &[usize], state: State) -> (usize, Vec<usize>) {
         let is_inlier: Vec<_> =
             self.residuals(points, state).map(|it| it.length() <= OUTLIER_DISTANCE).collect();
-        let (mut start, mut extent) = (0, points.len());
+        let (mut start, mut flight_len) = (0, points.len());
         for run in is_inlier.chunk_by(PartialEq::eq) {
             let end = start + run.len();
             let is_long = end == points.len()
                 || self.track.elapsed(points[end - 1]) - self.track.elapsed(points[start])
                     >= MIN_RUN_SECONDS;
             if !run[0] && run.len() >= MIN_RUN_POINTS && is_long {
-                extent = start;
+                flight_len = start;
                 break;
             }
             start = end;
         }
-        (extent, (0..extent).filter(|at| is_inlier[*at]).map(|at| points[at]).collect())
+        (flight_len, (0..flight_len).filter(|at| is_inlier[*at]).map(|at| points[at]).collect())
     }
 
     /// Each point's residual is scaled so that its square is the Cauchy loss.

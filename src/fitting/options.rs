@@ -21,7 +21,7 @@ pub(crate) struct Options {
     pub fps: Option<f64>,
     /// How many times slower than life the times run.
     pub slow_motion: Option<f64>,
-    /// Earlier points are left out, s.
+    /// Earlier points are left out. It is in the file's own unit.
     pub from: Option<f64>,
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use bevy::{math::FloatPow, prelude::*};
 
 use super::{
-    model::{Trajectory, court, flight, motion},
+    model::{Trajectory, court, motion},
     objective::PRIOR,
     search::{self, MAX_SECONDS, MIN_POINTS, Solution},
     track::Track,
@@ -31,6 +31,12 @@ const MAX_RMS: f32 = 4.0;
 const IMPACT_DISTANCE: f32 = 20.0;
 const IMPACT_SECONDS: f32 = 0.12;
 
+/// A track that ends within this distance of the net may have ended in it, m.
+const NEAR_NET: f32 = 0.2;
+
+/// A flight may be this far inside the table's edge, or below its top, m, since its place is uncertain.
+const TABLE_TOLERANCE: Vec2 = vec2(0.15, 0.02);
+
 /// A track may drift away in this fraction of its points at its end.
 const MAX_DRIFTING_FRACTION: f32 = 0.2;
 
@@ -39,8 +45,8 @@ const MAX_DRIFTING_FRACTION: f32 = 0.2;
 const MODEL_ERROR: f32 = 3.0;
 const MODEL_ERROR_FRACTION: f32 = 0.2;
 
-/// A part of the spin is unseen if the track leaves more than this fraction of its prior's deviation.
-const UNSEEN_FRACTION: f32 = 0.7;
+/// A part of the spin is unobservable if the track leaves more than this fraction of its prior's deviation.
+const UNOBSERVABLE_FRACTION: f32 = 0.7;
 
 /// The cosine of the angle from an axis of the table within which a camera is beside or behind it.
 const IN_LINE_COSINE: f32 = 0.87;
@@ -64,8 +70,8 @@ pub(crate) struct Fit {
     /// Of the fitted points, in the unit of the track's file.
     pub rms: f32,
     /// How many points come before the flight ends.
-    extent: usize,
-    is_unseen: [bool; 3],
+    flight_len: usize,
+    is_unobservable: [bool; 3],
 }
 
 impl Fit {
@@ -84,7 +90,7 @@ impl Fit {
                  times, with --time-unit, --fps and --slow-motion; and check {flags}"
             )
         };
-        let Solution { state, margin, deviations, spread, extent, ends_at_net, inliers } =
+        let Solution { state, margin, deviations, spread, flight_len, ends_at_net, inliers } =
             search::solve(&track).ok_or_else(impossible)?;
         let last =
             *inliers.last().filter(|_| inliers.len() >= MIN_POINTS).ok_or_else(impossible)?;
@@ -107,26 +113,31 @@ impl Fit {
         );
 
         let (court, spin) = (court(), Spin::of(&start));
-        let soon = (extent..count)
-            .take_while(|index| track.elapsed(*index) - track.elapsed(extent) <= IMPACT_SECONDS);
-        let can_be_struck =
-            !curve.bounces.is_empty() || path[last].z.abs() < 0.2 || !court.covers(path[last], 0.0);
-        let ends_well = ends_at_net
-            || (count - extent) as f32 <= MAX_DRIFTING_FRACTION * count as f32
-            || can_be_struck && soon.map(distance).any(|it| it > IMPACT_DISTANCE * track.noise());
-        let is_in_the_open = |point: &Vec3| {
-            point.y > if court.covers(*point, -0.15) { court.centre.y - 0.02 } else { 0.0 }
+        let soon = (flight_len..count).take_while(|index| {
+            track.elapsed(*index) - track.elapsed(flight_len) <= IMPACT_SECONDS
+        });
+        // A track may leave the flight where the ball can be hit: after a bounce, at the net, or
+        // away from the table.
+        let can_be_hit = !curve.bounces.is_empty()
+            || path[last].z.abs() < NEAR_NET
+            || !court.covers(path[last], 0.0);
+        let is_end_explained = ends_at_net
+            || (count - flight_len) as f32 <= MAX_DRIFTING_FRACTION * count as f32
+            || can_be_hit && soon.map(distance).any(|it| it > IMPACT_DISTANCE * track.noise());
+        let is_above_table_and_floor = |point: &Vec3| {
+            let is_over_table = court.covers(*point, -TABLE_TOLERANCE.x);
+            point.y > if is_over_table { court.centre.y - TABLE_TOLERANCE.y } else { 0.0 }
         };
         let is_far_from_first = |index: &usize| {
             track.points[*index].distance(track.points[inliers[0]]) > MIN_SPAN * track.noise()
         };
-        let is_possible = ends_well
+        let is_possible = is_end_explained
             && inliers.iter().any(is_far_from_first)
-            && inliers.len() as f32 >= MIN_INLIER_FRACTION * extent as f32
+            && inliers.len() as f32 >= MIN_INLIER_FRACTION * flight_len as f32
             && rms < MAX_RMS * track.noise()
             && start.velocity.length() < MAX_SPEED
             && spin.rate() < MAX_SPIN
-            && curve.positions.iter().all(is_in_the_open);
+            && curve.positions.iter().all(is_above_table_and_floor);
         if !is_possible {
             return Err(impossible());
         }
@@ -143,11 +154,12 @@ impl Fit {
             start,
             deviation: Spin { top, side, cork },
             is_used: (0..count).map(|index| inliers.binary_search(&index).is_ok()).collect(),
-            is_unseen: [6, 7, 8].map(|part| deviations[part] > UNSEEN_FRACTION * PRIOR[part].1),
-            rms: rms * track.unit,
+            is_unobservable: [6, 7, 8]
+                .map(|part| deviations[part] > UNOBSERVABLE_FRACTION * PRIOR[part].1),
+            rms: rms * track.file_units,
             path,
             curve,
-            extent,
+            flight_len,
             track,
         })
     }
@@ -166,7 +178,10 @@ impl Fit {
             (spin.side, deviation.side, ["Right sidespin", "Left sidespin"]),
             (spin.cork, deviation.cork, ["Clockwise corkscrew", "Anticlockwise corkscrew"]),
         ];
-        let seen = parts.into_iter().zip(self.is_unseen).filter(|(_, is_unseen)| !is_unseen);
+        let seen = parts
+            .into_iter()
+            .zip(self.is_unobservable)
+            .filter(|(_, is_unobservable)| !is_unobservable);
         let mut lines: Vec<_> = seen
             .map(|((rate, deviation, names), _)| {
                 format!(
@@ -177,17 +192,8 @@ impl Fit {
             })
             .collect();
         lines.push(format!("Speed {:.1} m/s", self.start.velocity.length()));
-        let crossing = self
-            .curve
-            .positions
-            .array_windows()
-            .find(|[from, to]| from.z * to.z <= 0.0 && from.z != to.z);
-        lines.extend(crossing.map(|[from, to]| {
-            format!(
-                "{:.0} cm over the net",
-                100.0 * court().clearance_between(*from, *to, flight().ball().radius)
-            )
-        }));
+        let clearance = self.curve.net_crossing().map(|(_, clearance)| 100.0 * clearance);
+        lines.extend(clearance.map(|gap| format!("{gap:.0} cm over the net")));
         lines.extend(self.landing().map(|ball| {
             format!(
                 "Lands {:.0} cm past the net, and leaves with {}",
@@ -201,7 +207,7 @@ impl Fit {
         lines.push(format!(
             "{used} of {} points fitted, to {:.1} {unit} RMS",
             self.is_used.len(),
-            rms / self.track.unit
+            rms / self.track.file_units
         ));
         lines
     }
@@ -210,12 +216,12 @@ impl Fit {
     pub fn caveats(&self) -> Vec<String> {
         let (spin, deviation) = (Spin::of(&self.start), self.deviation);
         let mut notes = Vec::new();
-        match self.is_used[..self.extent].iter().filter(|is_used| !**is_used).count() {
+        match self.is_used[..self.flight_len].iter().filter(|is_used| !**is_used).count() {
             0 => {}
             1 => notes.push("One stray point is left out.".into()),
             strays => notes.push(format!("{strays} stray points are left out.")),
         }
-        notes.extend(self.track.times.get(self.extent).map(|time| {
+        notes.extend(self.track.times.get(self.flight_len).map(|time| {
             format!("From {time:.2} s on the track leaves this flight, as after a stroke or the net, and is left out.")
         }));
         if self.curve.bounces.is_empty() {
@@ -224,8 +230,8 @@ impl Fit {
                     .into(),
             );
         }
-        for ((is_unseen, is_small), (name, question)) in self
-            .is_unseen
+        for ((is_unobservable, is_small), (name, question)) in self
+            .is_unobservable
             .into_iter()
             .zip([
                 spin.top.abs() < 2.0 * deviation.top,
@@ -238,7 +244,7 @@ impl Fit {
                 ("Corkscrew", ""),
             ])
         {
-            if is_unseen {
+            if is_unobservable {
                 notes.push(format!("{name} cannot be seen in this track."));
             } else if is_small {
                 notes.push(format!("There is too little to tell {question}."));

@@ -6,7 +6,7 @@ use bevy::{math::FloatPow, prelude::*};
 use super::{
     initial_guess::guesses,
     least_squares::Problem,
-    model::{State, court, flight},
+    model::{State, court},
     objective::{LOSS_SCALE, Objective, PRIOR, STEPS, WIDE_LOSS_SCALE},
     track::Track,
 };
@@ -51,7 +51,7 @@ const NARROW_MARGIN: f32 = -0.03;
 /// A flight that is less than this above the net, m, may have touched it.
 const NET_TOLERANCE: f32 = 0.025;
 
-/// It has, if the track leaves the flight within this time, s, or if the points before the net alone
+/// It is taken to have touched the net if the track leaves the flight within this time, s, or if the points before the net alone
 /// fit with this many times less mean squared residual.
 const NET_SECONDS: f32 = 0.15;
 const NET_COST_RATIO: f32 = 4.0;
@@ -65,7 +65,7 @@ pub(super) struct Solution {
     /// How far other spins that fit nearly as well are from the state's, rev/s.
     pub spread: [f32; 3],
     /// How many of the track's points come before the flight ends.
-    pub extent: usize,
+    pub flight_len: usize,
     pub ends_at_net: bool,
     /// The indices among those that are not outliers.
     pub inliers: Vec<usize>,
@@ -82,8 +82,8 @@ pub(super) fn solve(track: &Track) -> Option<Solution> {
         objective.problem(points, state, LOSS_SCALE).cost() / points.len() as f32
     };
     let whole_cost = mean_cost(before_net, whole.state).max(mean_cost(&whole.inliers, whole.state));
-    let ends_soon = whole.extent < all.len()
-        && track.elapsed(whole.extent) - track.elapsed(before_net.len()) < NET_SECONDS;
+    let ends_soon = whole.flight_len < all.len()
+        && track.elapsed(whole.flight_len) - track.elapsed(before_net.len()) < NET_SECONDS;
     let cut = (ends_soon || whole_cost > NET_COST_RATIO)
         .then(|| solve_among(track, before_net))
         .flatten();
@@ -99,7 +99,8 @@ pub(super) fn solve(track: &Track) -> Option<Solution> {
 
 fn solve_among<'a>(track: &'a Track, points: &[usize]) -> Option<(Objective<'a>, Solution)> {
     let mut thinned = points.to_vec();
-    if track.elapsed(*points.last()?) > 12.0 * MIN_SPACING {
+    // A short track would be left with too few points.
+    if track.elapsed(*points.last()?) > 2.0 * MIN_POINTS as f32 * MIN_SPACING {
         thinned.dedup_by(|next, last| track.elapsed(*next) - track.elapsed(*last) < MIN_SPACING);
     }
     let (objective, candidates) = Objective::best(track, &thinned)?;
@@ -140,11 +141,13 @@ impl<'a> Objective<'a> {
                 .filter(|(_, own)| own.cost < best.cost)
                 .unwrap_or((objective, best));
         }
-        let inliers = objective.split(points, best.state).1;
+        let inliers = objective.classify(points, best.state).1;
         let squares: f32 =
             objective.residuals(&inliers, best.state).map(Vec3::length_squared).sum();
-        let freedom = (track.dimensions() * inliers.len()).saturating_sub(PRIOR.len()).max(1);
-        objective.prior_weight = (squares / freedom as f32).sqrt().clamp(MIN_PRIOR_WEIGHT, 1.0);
+        let degrees_of_freedom =
+            (track.dimensions() * inliers.len()).saturating_sub(PRIOR.len()).max(1);
+        objective.prior_weight =
+            (squares / degrees_of_freedom as f32).sqrt().clamp(MIN_PRIOR_WEIGHT, 1.0);
         // Each side of the profile is walked outward, with each result as the start of the next.
         let (below, above) = PROFILE_TOPSPINS
             .split_at(PROFILE_TOPSPINS.partition_point(|top| *top < best.state[TOPSPIN]));
@@ -154,15 +157,16 @@ impl<'a> Objective<'a> {
         };
         let profile =
             ranked(below.iter().rev().scan(best, step).chain(above.iter().scan(best, step)));
-        let release = |start: &Candidate| {
+        // The best of the profile are minimised again with their topspin free.
+        let unconstrained = |start: &Candidate| {
             let state = objective.problem(&inliers, start.state, LOSS_SCALE).minimise().unknowns;
             Candidate { state, cost: objective.cost(points, state), ..*start }
         };
-        let released =
-            ranked([&best].into_iter().chain(profile.iter().take(RESTARTS)).map(release));
-        let regrown =
-            released.first().map(|start| objective.grow(points, start.state, start.until));
-        let refined = ranked(released.into_iter().chain(regrown));
+        let restarts =
+            ranked([&best].into_iter().chain(profile.iter().take(RESTARTS)).map(unconstrained));
+        let extended =
+            restarts.first().map(|start| objective.grow(points, start.state, start.until));
+        let refined = ranked(restarts.into_iter().chain(extended));
         Some((objective, [refined.first().copied()?].into_iter().chain(profile).collect()))
     }
 
@@ -210,7 +214,7 @@ impl<'a> Objective<'a> {
         state = self.problem(&points[..window], state, WIDE_LOSS_SCALE).minimise().unknowns;
         loop {
             state = self.problem(&points[..window], state, LOSS_SCALE).minimise().unknowns;
-            let next = after(self.split(points, state).0);
+            let next = after(self.classify(points, state).0);
             if next <= std::mem::replace(&mut window, next) {
                 break;
             }
@@ -221,22 +225,22 @@ impl<'a> Objective<'a> {
     /// Fits the inliers among `points`, from a `state` that is near the result.
     fn refine(self, points: &[usize], mut state: State) -> Option<Solution> {
         for _ in 0..2 {
-            let inliers = self.split(points, state).1;
+            let inliers = self.classify(points, state).1;
             if inliers.len() >= MIN_POINTS {
                 state = self.problem(&inliers, state, LOSS_SCALE).minimise().unknowns;
             }
         }
-        let (extent, inliers) = self.split(points, state);
+        let (flight_len, inliers) = self.classify(points, state);
         let last = Self { prior_weight: 1.0, ..self }.problem(&inliers, state, LOSS_SCALE);
-        let scatter =
+        let residual_scale =
             (last.cost() / (self.track.dimensions() * inliers.len()).max(1) as f32).sqrt().max(1.0);
-        let deviations = last.deviations()?.map(|deviation| deviation * scatter);
+        let deviations = last.deviations()?.map(|deviation| deviation * residual_scale);
         drop(last);
         Some(Solution {
             state,
             margin: self.margin,
             deviations,
-            extent,
+            flight_len,
             spread: [0.0; 3],
             ends_at_net: false,
             inliers,
@@ -245,10 +249,7 @@ impl<'a> Objective<'a> {
 
     /// The `points` before the net, if a ball from `state` may have touched it after enough of them.
     fn points_before_net(self, points: &'a [usize], state: State) -> Option<&'a [usize]> {
-        let path = self.fly(points, state).positions;
-        let at =
-            path.array_windows().position(|[from, to]| from.z * to.z <= 0.0 && from.z != to.z)?;
-        let clearance = court().clearance_between(path[at], path[at + 1], flight().ball().radius);
+        let (at, clearance) = self.fly(points, state).net_crossing()?;
         (clearance < NET_TOLERANCE && at >= MIN_POINTS).then(|| &points[..at])
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Track {
     pub points: Vec<Vec3>,
     pub camera: Option<Camera>,
     /// How many of its file's units make a metre or a pixel.
-    pub unit: f32,
+    pub file_units: f32,
 }
 
 impl Track {

@@ -126,8 +126,8 @@ pub(crate) fn read_tracks(
     let mut raw = raw_tracks(&sheet, time, names)?;
     let per_second = time_base(&sheet.headings[time], &raw, options)?;
     for (_, points) in &mut raw {
-        points.iter_mut().for_each(|(time, _)| *time /= per_second);
         points.retain(|(time, _)| options.from.is_none_or(|from| *time >= from));
+        points.iter_mut().for_each(|(time, _)| *time /= per_second);
     }
     let all = || raw.iter().flat_map(|(_, points)| points).map(|(_, point)| *point);
     let (camera, unit, convert): (_, _, Box<dyn Fn(Vec3) -> Vec3>) = match corners {
@@ -171,7 +171,7 @@ pub(crate) fn read_tracks(
     let track = |(name, points): RawTrack| {
         let (times, points) =
             points.into_iter().map(|(time, point)| (time, convert(point))).unzip();
-        Track { name, times, points, camera, unit }
+        Track { name, times, points, camera, file_units: unit }
     };
     Ok(raw.into_iter().map(track).collect())
 }
@@ -201,13 +201,14 @@ fn raw_tracks(sheet: &Sheet, time: usize, names: &[&str]) -> Result<Vec<RawTrack
             section = if is_kinovea { Some(row.cells[1..].join(" ")) } else { section };
             continue;
         }
+        // An empty label is that of the row above.
+        let labelled = label.and_then(|column| row.cells.get(column)).filter(|it| !it.is_empty());
+        section = labelled.cloned().or(section);
         for set in 0..sets {
             let wanted: Vec<_> =
                 [time].into_iter().chain(columns.iter().map(|all| all[set])).collect();
             let Some(numbers) = sheet.numbers(row, &wanted)? else { continue };
-            let labelled =
-                label.and_then(|column| row.cells.get(column)).filter(|name| !name.is_empty());
-            let name = labelled.or(section.as_ref()).cloned().unwrap_or_else(|| set_name(set));
+            let name = section.clone().unwrap_or_else(|| set_name(set));
             let index = *known.entry((set, name.clone())).or_insert_with(|| {
                 tracks.push((name, Vec::new()));
                 tracks.len() - 1
@@ -254,7 +255,7 @@ fn time_base(
             Err("the times are frame numbers: give the frame rate, as --fps 60".into())
         }
         Some(step) if step / per_second >= MAX_STEP => Err(format!(
-            "the points are {} apart in time, which is too long for seconds: give --time-unit ms or us, or --fps for frame numbers",
+            "the points are {} apart in time, which is too long for seconds: give --time-unit ms or us, --fps for frame numbers, or --slow-motion",
             (step * 1e3).round() / 1e3
         )),
         _ => Ok(per_second),

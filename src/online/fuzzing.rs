@@ -53,7 +53,7 @@ impl Transport for Queue {
 }
 
 /// Reads `input` as messages that each follow a byte of their length. The server gets each as a
-/// greeting and as a player's message. A guest or a spectator gets it as the host's and the server's.
+/// hello and as a player's message. A guest or a spectator gets it as the host's and the server's.
 ///
 /// # Panics
 /// If a body's position is then not finite.

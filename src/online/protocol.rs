@@ -88,6 +88,9 @@ pub enum Rules {
     BestOf3,
     BestOf5,
     BestOf7,
+    /// Whatever the other player asks for, or else the best of three. It is for one who joins by a
+    /// link or a code, who is first in the room if its maker's connection has dropped.
+    NoPreference,
 }
 
 impl Rules {
@@ -96,7 +99,7 @@ impl Rules {
     pub fn best_of(self) -> u32 {
         match self {
             Self::Friendly | Self::BestOf1 => 1,
-            Self::BestOf3 => 3,
+            Self::BestOf3 | Self::NoPreference => 3,
             Self::BestOf5 => 5,
             Self::BestOf7 => 7,
         }
@@ -158,7 +161,8 @@ pub enum ServerMessage {
     Heartbeat,
 }
 
-/// The first variant must stay first, so that a client of any version can read it.
+/// Why the server refuses a connection, or closes one. The first variant must stay first, so that a
+/// client of any version can read it.
 #[derive(Serialize, Deserialize, Error, Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Refusal {
     #[error(
@@ -197,7 +201,7 @@ pub enum PeerMessage {
         epoch: u32,
         record: MatchRecord,
     },
-    /// `lateral` is the ball's distance to the server's right of the centre line, m.
+    /// `lateral` is the ball's distance to the serving player's right of the centre line, m.
     Toss {
         rally: u32,
         lateral: f32,

@@ -65,12 +65,12 @@ impl Category {
 
 /// How many balls were landed, of how many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Rate {
+pub(crate) struct SuccessRate {
     pub landed: u32,
     pub balls: u32,
 }
 
-impl Rate {
+impl SuccessRate {
     pub fn add(&mut self, other: Self) {
         (self.landed, self.balls) =
             (self.landed.saturating_add(other.landed), self.balls.saturating_add(other.balls));
@@ -93,9 +93,9 @@ pub(crate) struct Entry {
     /// Whether it was slowed, rewound or edited.
     pub is_unranked: bool,
     /// All strokes, serves included.
-    pub total: Rate,
+    pub total: SuccessRate,
     /// Returns, by [`Category`].
-    pub rates: [Rate; Category::ALL.len()],
+    pub rates: [SuccessRate; Category::ALL.len()],
     /// Where shots landed, in cm to the striker's right and beyond the net.
     pub landings: Vec<I16Vec2>,
 }

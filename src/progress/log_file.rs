@@ -9,7 +9,7 @@ use std::{
 use bevy::{math::I16Vec2, prelude::*};
 use chrono::{DateTime, SecondsFormat};
 
-use super::entry::{Category, Entry, Rate};
+use super::entry::{Category, Entry, SuccessRate};
 use crate::{
     career::Profiles,
     output::printable,
@@ -136,7 +136,8 @@ fn from_line(line: &str) -> Option<Entry> {
     else {
         return None;
     };
-    let rate = |[landed, balls]: [u32; 2]| (landed <= balls).then_some(Rate { landed, balls });
+    let rate =
+        |[landed, balls]: [u32; 2]| (landed <= balls).then_some(SuccessRate { landed, balls });
     let rates: Vec<_> = pairs(counts)?.into_iter().map(rate).collect::<Option<_>>()?;
     let (total, rates) = rates.split_first()?;
     Some(Entry {

@@ -4,7 +4,7 @@ use bevy::{math::I16Vec2, prelude::*};
 use chrono::Local;
 
 use super::{
-    entry::{Category, Entry, Rate},
+    entry::{Category, Entry, SuccessRate},
     log_file::ProgressLog,
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     recording::Playback,
     scene::{SceneSpawned, SpawnedScene},
     settings::Notices,
-    striking::{Arm, BallProgress, Ending, Progress, Teammate},
+    striking::{Arm, BallProgress, Ending, InPlay, Progress, Teammate},
     table_tennis::{Match, Player},
 };
 
@@ -52,7 +52,7 @@ fn follow(
     court: Res<Court>,
     mut steps: MessageReader<BallProgress>,
     players: Query<(&BodyId, &Arm, Option<&Teammate>), With<Player>>,
-    ids: Query<&BodyId>,
+    balls: Query<(&BodyId, &InPlay)>,
     mut attempts: ResMut<Attempts>,
 ) {
     // With several people, the profile is the first one's.
@@ -60,7 +60,8 @@ fn follow(
         return steps.clear();
     };
     for step in steps.read() {
-        let (Ok(&ball), strokes) = (ids.get(step.ball), step.play.strokes()) else { continue };
+        let Ok((&ball, play)) = balls.get(step.ball) else { continue };
+        let strokes = step.play.strokes();
         let (all, time) = (&mut attempts.all, step.time);
         // After a rewind, what is now in the future has not happened.
         while all.pop_if(|attempt| attempt.time >= time).is_some() {}
@@ -70,6 +71,8 @@ fn follow(
             (Progress::Landed(_), _) if step.play.is_net_serve() && strokes > 0 => {
                 all.retain(|attempt| attempt.stroke != (ball, strokes));
             }
+            // A pattern's last stroke ends the rally as it lands.
+            (Progress::Landed(end), _) if end == arm.end && play.receiver().is_none() => {}
             (Progress::Landed(end), _) if end == arm.end && !Teammate::waits(teammate) => {
                 let categories = [
                     Category::of_spin(Spin::of(&step.before)),
@@ -102,6 +105,12 @@ fn follow(
                 if loser == arm.end && !ending.is_whiff() && ending != Ending::Volley =>
             {
                 all[index].landing = None;
+            }
+            // The return may have landed before a rewind.
+            (Progress::Ended { .. }, _) => {
+                if let Some(missed) = all.iter_mut().rfind(|it| it.stroke == (ball, strokes + 1)) {
+                    missed.landing = None;
+                }
             }
             _ => {}
         }
@@ -152,7 +161,7 @@ fn log_finished(
             .collect(),
     };
     for attempt in &attempts.all {
-        let one = Rate { landed: attempt.landing.is_some().into(), balls: 1 };
+        let one = SuccessRate { landed: attempt.landing.is_some().into(), balls: 1 };
         entry.total.add(one);
         attempt.categories.into_iter().flatten().for_each(|it| entry.rates[it as usize].add(one));
     }

@@ -3,7 +3,7 @@
 use bevy::math::I16Vec2;
 use chrono::NaiveDate;
 
-use super::entry::{Category, Entry, Rate};
+use super::entry::{Category, Entry, SuccessRate};
 use crate::scene::SceneSource;
 
 /// Rates and landings are of this many of the latest entries, so that they show today's play.
@@ -22,7 +22,7 @@ pub(crate) struct Summary {
     pub recent: usize,
     /// The date and the percentage of balls landed, oldest first.
     pub trend: Vec<(NaiveDate, f64)>,
-    pub rates: [Rate; Category::ALL.len()],
+    pub rates: [SuccessRate; Category::ALL.len()],
     pub landings: Vec<I16Vec2>,
 }
 
@@ -30,7 +30,7 @@ impl Summary {
     /// `entries` are oldest first.
     pub fn of(entries: &[&Entry]) -> Self {
         let point = |pool: &[&Entry]| {
-            let mut total = Rate::default();
+            let mut total = SuccessRate::default();
             pool.iter().for_each(|entry| total.add(entry.total));
             Some((pool.last()?.date.date_naive(), total.percent()?))
         };
@@ -57,7 +57,7 @@ impl Summary {
             .into_iter()
             .zip(self.rates)
             .filter(|(_, it)| it.balls >= MIN_BALLS && it.landed < it.balls);
-        let percent = |rate: &Rate| rate.percent().unwrap_or_default();
+        let percent = |rate: &SuccessRate| rate.percent().unwrap_or_default();
         rated.min_by(|a, b| percent(&a.1).total_cmp(&percent(&b.1))).map(|(category, _)| category)
     }
 }

@@ -109,6 +109,21 @@ fn each_finished_drill_is_logged_once_under_its_profile_and_the_weak_side_is_nam
 }
 
 #[test]
+fn a_pattern_s_last_ball_from_the_partner_is_no_miss_and_a_stroke_as_asked_scores_two() {
+    let scene = Scene::parse(
+        r#"(base: "builtin:hall", entities: [Paddle(end: Far, control: Partner()), Pattern(rallies: 3, strokes: [
+            Partner(shots: [(to: (Forehand, Long))]), Pupil(stroke: Topspin), Partner(shots: [(to: (Backhand, Long))]),
+        ])])"#,
+    )
+    .unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut simulation = play(&scene, folder.path());
+    let mut log = simulation.world_mut().resource_mut::<ProgressLog>();
+    let entry = &log.entries(0, &mut Notices::default())[0];
+    assert_eq!((entry.total.landed, entry.total.balls, entry.score), (3, 3, 6));
+}
+
+#[test]
 fn the_drill_for_each_kind_of_ball_loads_with_no_warning() {
     for category in Category::ALL {
         assert_eq!(Scene::load(&category.drill()).unwrap().warnings(), []);

@@ -26,7 +26,7 @@ pub(crate) use self::{
 use self::{outcome::Outcome, run::Runner};
 use crate::{
     recording::{escape_formula, number, write_csv},
-    scene::{Diagnostic, Draft, EditTarget, Scene, SceneTemplate},
+    scene::{Diagnostic, Draft, EditTarget, NumericField, Scene, SceneTemplate},
 };
 
 const MAX_RUNS: usize = 1_000_000;
@@ -64,19 +64,29 @@ impl Sweep {
         if runs > MAX_RUNS as u64 {
             return Err(format!("that would be {runs} runs, and the most is {MAX_RUNS}"));
         }
+        let fields: Vec<_> = axes.iter().map(|axis| axis.field.clone()).collect();
+        let mut template = draft.template(&fields);
         measurement.ball = measurement.ball.or_else(|| {
-            axes.iter().find_map(|axis| match &axis.field.target {
+            fields.iter().find_map(|field| match &field.target {
                 EditTarget::Entity(name) if draft.launch(name).is_some() => Some(name.clone()),
                 _ => None,
             })
         });
-        if let Some(name) = &measurement.ball {
-            Runner::check_ball(scene, name)?;
+        let shots: Vec<_> = fields.iter().filter_map(NumericField::shot).collect();
+        match (&measurement.ball, &shots[..]) {
+            (Some(name), _) => Runner::check_ball(scene, name)?,
+            (None, [first, second]) if first != second => {
+                return Err("two shots are varied: name the ball, as with --ball machine#2".into());
+            }
+            (None, [(machine, _), ..]) => {
+                template.keep_varied_shot();
+                measurement.ball = Some(format!("{machine}#1"));
+            }
+            (None, []) => {}
         }
-        let fields: Vec<_> = axes.iter().map(|axis| axis.field.clone()).collect();
         Ok(Self {
             title: scene.title(),
-            template: draft.template(&fields),
+            template,
             axes,
             measurement,
             results: (0..runs).map(|_| OnceLock::new()).collect(),

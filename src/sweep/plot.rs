@@ -75,15 +75,15 @@ impl Sweep {
         Chart { range: if max - min > 1e-6 { min..max } else { min - 0.5..max + 0.5 }, rows }
     }
 
-    /// The points of a chart's `row`, in pieces that end at each empty cell.
-    pub fn pieces(&self, row: &[Option<f64>]) -> Vec<Vec<(f64, f64)>> {
+    /// The points of a chart's `row`, in segments that end at each empty cell.
+    pub fn segments(&self, row: &[Option<f64>]) -> Vec<Vec<(f64, f64)>> {
         let points: Vec<_> = row
             .iter()
             .enumerate()
             .map(|(step, y)| y.map(|y| (self.axes[0].value(step), y)))
             .collect();
-        let pieces = points.split(Option::is_none).filter(|piece| !piece.is_empty());
-        pieces.map(|piece| piece.iter().flatten().copied().collect()).collect()
+        let segments = points.split(Option::is_none).filter(|segment| !segment.is_empty());
+        segments.map(|segment| segment.iter().flatten().copied().collect()).collect()
     }
 
     pub fn svg(&self, measure: Measure) -> Result<String, Box<dyn Error>> {
@@ -130,7 +130,7 @@ impl Sweep {
                 let second = self.axes.get(1).map(|axis| axis.value(index));
                 if let (true, Some(y)) = (chart.is_heat_map(), second) {
                     let (width, height) = (extent(0).1, extent(1).1);
-                    axes.draw_series(self.pieces(row).concat().into_iter().map(|(x, value)| {
+                    axes.draw_series(self.segments(row).concat().into_iter().map(|(x, value)| {
                         Rectangle::new(
                             [(x - width, y + height), (x + width, y - height)],
                             heat(chart.fraction(value)),
@@ -138,10 +138,10 @@ impl Sweep {
                     }))?;
                     continue;
                 }
-                for piece in self.pieces(row) {
-                    let dot = if row.len() <= 100 || piece.len() == 1 { 2 } else { 0 };
+                for segment in self.segments(row) {
+                    let dot = if row.len() <= 100 || segment.len() == 1 { 2 } else { 0 };
                     axes.draw_series(
-                        LineSeries::new(piece, COLOURS[index].filled().stroke_width(2))
+                        LineSeries::new(segment, COLOURS[index].filled().stroke_width(2))
                             .point_size(dot),
                     )?;
                 }

@@ -42,7 +42,7 @@ pub(crate) fn follow(world: &mut World, fragment: &str) {
     if let Some((server, code)) = shell::own_server().zip(RoomAddress::code_in(fragment))
         && let Ok(address) = RoomAddress::on(&server, code)
     {
-        return online::enter(world, address, None, Rules::BestOf3);
+        return online::enter(world, address, None, Rules::NoPreference);
     }
     let checked = |source| match Scene::load(&source).map(|scene| scene.needs_a_game) {
         Ok(None) => Ok(source),

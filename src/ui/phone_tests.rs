@@ -90,6 +90,7 @@ fn every_control_is_large_enough_for_a_finger_and_within_the_screen_s_width() {
         MenuPage::Practice,
         MenuPage::Arcade,
         MenuPage::Match,
+        MenuPage::Online,
         MenuPage::Scenes,
         MenuPage::Progress,
         MenuPage::Settings,

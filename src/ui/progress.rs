@@ -90,7 +90,7 @@ impl ProgressPage<'_, '_> {
         });
         trend(ui, summary);
         ui.label(theme::dim(format!(
-            "Your returns in the latest {}, by the ball that came, and where they landed",
+            "The latest {}: your returns by the ball that came, and where your shots landed",
             summary.recent
         )));
         if ScreenLayout::of(ui.ctx()).is_narrow() {

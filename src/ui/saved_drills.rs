@@ -61,7 +61,14 @@ impl Stored for SavedDrills {
 impl SavedDrills {
     /// Lists a draft that has just been saved, if it is a drill.
     pub fn remember(&mut self, draft: &Draft) {
-        let (scene, title) = (draft.scene(), draft.scene().title());
+        let scene = draft.scene();
+        // A browser's drills are told apart by their titles, which two may have from one base.
+        let title = match (scene.source(), dialogs::HAS_PATHS) {
+            (SceneSource::File(path), false) => {
+                format!("{} ({})", scene.title(), path.file_stem().unwrap_or_default().display())
+            }
+            _ => scene.title(),
+        };
         let location = match (scene.source(), dialogs::HAS_PATHS) {
             (SceneSource::File(path), true) => std::path::absolute(path)
                 .ok()

@@ -41,10 +41,12 @@ fn follow(
 ) {
     let scene = &opened.scene;
     if let Some(mut plan) = plan {
-        // A plan may hold one drill twice, so the first that has no result is meant.
+        // A plan may hold one drill twice, so the next is preferred, and then the open one.
+        let (open, next) = (plan.current, plan.current.map_or(0, |current| current + 1));
         let matching =
             plan.drills.iter().enumerate().filter(|(_, it)| it.source == *scene.source());
-        plan.current = matching.min_by_key(|(_, it)| it.result.is_some()).map(|(index, _)| index);
+        plan.current =
+            matching.map(|(index, _)| index).min_by_key(|it| (*it != next, Some(*it) != open));
         if plan.current.is_none() {
             commands.remove_resource::<TrainingPlan>();
         }
@@ -112,6 +114,18 @@ impl TrainingPlan {
 mod tests {
     use super::*;
     use crate::{scene::OpenScene, ui::test_support::app_with};
+
+    #[test]
+    fn a_plan_that_lists_a_drill_twice_comes_to_its_end() {
+        let mut app = app_with(SceneSource::named("hall"));
+        let world = app.add_plugins(plugin).world_mut();
+        let plan = r#"(drills: ["builtin:mix", "builtin:topspin", "builtin:mix"])"#;
+        OpenScene::From(SceneSource::Text(plan.into())).apply(world);
+        for _ in 0..3 {
+            OpenScene::From(world.resource::<TrainingPlan>().next().unwrap().1).apply(world);
+        }
+        assert!(world.resource::<TrainingPlan>().next().is_none());
+    }
 
     #[test]
     fn a_plan_offers_its_drills_in_turn_and_ends_when_another_scene_opens() {

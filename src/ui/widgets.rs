@@ -117,6 +117,8 @@ pub(super) fn text_field(
     max_length: usize,
 ) -> egui::Response {
     let editor = egui::TextEdit::singleline(text).hint_text(hint).char_limit(max_length);
+    // An automatic id would change with the widgets before it, and the box would lose the focus.
+    let editor = editor.id_salt(hint);
     let size = [ui.available_width(), ScreenLayout::of(ui.ctx()).target(28.0)];
     ui.add_sized(size, editor.vertical_align(egui::Align::Center))
 }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use sidespin::prelude::*;
 
 use crate::{
@@ -123,6 +125,46 @@ fn uneven_times_a_gap_stray_points_and_the_next_stroke_are_left_out_and_named() 
         unbounced.contains("no bounce") && unbounced.contains("Corkscrew cannot be seen"),
         "{unbounced}"
     );
+}
+
+#[test]
+fn error_bars_hold_the_spin_of_a_noisy_track_and_are_wider_with_no_bounce() {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let [bounced, unbounced] = [0.5, 0.22].map(|seconds| {
+        let mut track = fly(LOOP, seconds, 4);
+        for (_, point) in &mut track {
+            *point += Vec3::from([(); 3].map(|()| random.random_range(-0.008..0.008)));
+        }
+        let row = &results(&clean(&track), "")[0];
+        [("top", 60.0), ("side", 15.0), ("cork", 0.0)].map(|(part, truth)| {
+            let [value, deviation]: [f32; 2] =
+                [part, &format!("{part}_sd")].map(|column| row[column].parse().unwrap());
+            assert!((value - truth).abs() < 2.0 * deviation, "{part}: {value} ± {deviation}");
+            deviation
+        })
+    });
+    assert!(bounced[0] < 20.0 && unbounced[2] > bounced[2], "{bounced:?}, {unbounced:?}");
+}
+
+#[test]
+fn one_shot_is_chosen_by_its_label_and_cut_at_a_time_in_the_file_s_unit() {
+    let rows = |label: &str, ball, seconds| {
+        let row = |t: f32, Vec3 { x, y, z }| {
+            format!("{},{},{x},{y},{z}", if t == 0.0 { label } else { "" }, (1e3 * t).round())
+        };
+        table("", &fly(ball, seconds, 6), row)
+    };
+    let text = format!("track,t (ms),x,y,z{}{}", rows("serve", SERVE, 0.9), rows("=a", LOOP, 0.5));
+    assert_eq!(results(&text, "").len(), 2);
+    let [row] = &results(&text, " --track =a --from 100")[..] else { panic!() };
+    assert_eq!([&row["track"], &row["t"]], ["'=a", "0.1"]);
+}
+
+#[test]
+fn a_shot_into_the_net_gives_no_drill() {
+    let track = fly("position: (0, 0.95, -1.4), velocity: (0, 0.3, 9)", 0.15, 1);
+    let ran = run(&folder(&clean(&track)), "fit a.csv --out a.ron");
+    assert!(ran.status == Some(1) && ran.errors.contains("hits the net"), "{}", ran.errors);
 }
 
 #[test]

@@ -113,6 +113,26 @@ test("a scene with a base is dropped, saved, and exported as a plot and a GIF", 
   await game.close();
 });
 
+test("a dropped track is fitted, and its ball is fed", async () => {
+  const shot = "(entities: [Table(), Ball(position: (0.3, 1.05, -1.5), velocity: (-0.7, 1.6, 6.6), spin: (top: 45))])";
+  const states = simulate("shot.ron", shot, "--seconds", "0.6", "--every", "0.02", "--states", "-");
+  const track = states.split("\n").map((row) => row.split(",").toSpliced(1, 1).slice(0, 4).join(";"));
+  const game = await Game.create(browser);
+  await game.open(`${site.url}#scene=hall`);
+  await game.drop({ "loop.csv": track.join("\n") });
+  // "Play against it" has the focus.
+  await game.press("Enter");
+  let launch;
+  await until("a feed", async () => {
+    await game.press("F5");
+    const events = simulate("fed.replay", await game.downloaded(/\.replay$/), "--events", "-");
+    return (launch = events.split("\n").find((row) => row.includes(",launch,")));
+  });
+  const [wx, , wz] = launch.split(",").slice(10, 13);
+  assert(Math.abs(Math.hypot(wx, wz) / (2 * Math.PI) - 45) < 2, launch);
+  await game.close();
+});
+
 test("a crowded scene, and a rally, have the desktop's states digit for digit", async () => {
   const crowd = readFileSync(process.env.SIDESPIN_CROWD, "utf8");
   const game = await Game.create(browser);

@@ -15,8 +15,8 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A reliable, ordered stream of messages to one room. No call waits.
 pub(crate) trait Transport: Send + Sync {
-    /// Closes any connection, and opens a new one whose first message is `greeting`.
-    fn connect(&mut self, greeting: Vec<u8>);
+    /// Closes any connection, and opens a new one whose first message is `hello`.
+    fn connect(&mut self, hello: Vec<u8>);
 
     fn send(&mut self, message: Vec<u8>);
 
@@ -33,11 +33,9 @@ pub(super) struct WebSocketTransport {
 }
 
 impl Transport for WebSocketTransport {
-    fn connect(&mut self, greeting: Vec<u8>) {
+    fn connect(&mut self, hello: Vec<u8>) {
         // The server adds a few bytes to a message that it relays.
-        self.socket
-            .insert(WebSocket::connect(self.url.clone(), 2 * MAX_MESSAGE_BYTES))
-            .send(greeting);
+        self.socket.insert(WebSocket::connect(self.url.clone(), 2 * MAX_MESSAGE_BYTES)).send(hello);
     }
 
     fn send(&mut self, message: Vec<u8>) {
@@ -75,17 +73,17 @@ impl Connection {
         Self { transport, state: State::Closed { retry_at: Duration::ZERO } }
     }
 
-    /// What has happened next. When it is time to connect, it sends the `greeting`.
+    /// What has happened next. When it is time to connect, it sends the `hello`.
     pub fn poll(
         &mut self,
         now: Duration,
-        greeting: impl FnOnce() -> Vec<u8>,
+        hello: impl FnOnce() -> Vec<u8>,
     ) -> Option<ConnectionEvent> {
         let last_heard = match self.state {
             State::Open { last_heard } => last_heard,
             State::Closed { retry_at } => {
                 if now >= retry_at {
-                    self.transport.connect(greeting());
+                    self.transport.connect(hello());
                     self.state = State::Open { last_heard: now };
                 }
                 return None;

@@ -16,7 +16,7 @@ use crate::{
 const TAKEN_NAMES: [&str; 3] = ["floor", "table", "net"];
 
 pub(super) struct MatchScene {
-    /// Which match of the session it is.
+    /// The matches of the session that came before it.
     rematches: u32,
     /// By seat.
     pub paddles: [Entity; 2],
@@ -58,6 +58,9 @@ fn follow_players_record(session: &mut Session) {
         return;
     }
     let synced = session.peers.iter_mut().find_map(|peer| peer.record.take());
+    // A record that was sent during the rally is now a point behind.
+    let progress = |record: &MatchRecord| (record.rematches, record.winners.len());
+    let synced = synced.filter(|record| progress(record) > progress(&session.record));
     if let Some(record) = session.next_rally.as_ref().map(|next| next.record.clone()).or(synced)
         && !record.has_same_score(&session.record)
     {

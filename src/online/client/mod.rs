@@ -20,6 +20,8 @@ mod status;
 mod strokes;
 mod validation;
 
+use std::time::Duration;
+
 use bevy::{prelude::*, time::TimeSystems};
 
 #[cfg(any(fuzzing, test))]
@@ -30,6 +32,10 @@ pub(crate) use self::{
     status::{SessionEnd, Status},
 };
 use crate::{physics::PhysicsSystems, recording::Recorder, striking::StrikingSystems};
+
+/// A longer frame counts as this long in the session's timers. A hidden tab gets no frames, and
+/// would otherwise find every timeout passed on its return.
+const MAX_FRAME_TIME: Duration = Duration::from_millis(500);
 
 /// Runs the [`Session`], whenever there is one. It sets the speed of `Time<Virtual>`.
 pub(crate) fn plugin(app: &mut App) {
@@ -66,5 +72,6 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn receive(time: Res<Time<Real>>, mut session: ResMut<Session>) {
-    session.update(time.elapsed());
+    let now = session.now + time.delta().min(MAX_FRAME_TIME);
+    session.update(now);
 }

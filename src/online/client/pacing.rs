@@ -14,7 +14,7 @@ use crate::{
 /// The other end is taken to have run on for at most this long since its latest report, s.
 const MAX_EXTRAPOLATION: f32 = 0.1;
 
-/// A lead is given up over at least this many simulated seconds.
+/// This end slows down over at least this many simulated seconds, however near the landing is.
 const MIN_STRETCH_SECONDS: f32 = 0.08;
 
 /// The jitter buffer is never longer than this, s.
@@ -80,15 +80,14 @@ pub(super) fn set_speed(
 ) {
     let session = &turns.session;
     // The last point is shown to its end, even if the other player has gone by then.
-    let is_finishing =
-        game.is_some_and(|game| game.winner().is_some()) || session.is_finishing_rally();
+    let is_won = game.is_some_and(|game| game.winner().is_some());
     let buffer = STRIKING_POSE_TICKS as f32 * TICK
         + real.delta_secs()
         + session.latency.jitter().as_secs_f32();
     time.unpause();
     time.set_relative_speed(match (session.status(), turns.remote_turn()) {
-        _ if !session.has_match() => 1.0,
-        (Status::Ended(_), _) if is_finishing => 1.0,
+        _ if is_won || !session.has_match() => 1.0,
+        (Status::Ended(_), _) if session.has_remote_calls() => 1.0,
         (Status::Playing, Some(turn)) if turn.is_unconfirmed() => 0.0,
         (Status::Playing, Some(turn)) => {
             turn.speed(session.now.as_secs_f64(), buffer.min(MAX_BUFFER))

@@ -17,9 +17,9 @@ const MAX_STROKES: usize = 64;
 pub(super) struct Rally {
     pub number: u32,
     pub server: Seat,
-    /// The toss's distance to the server's right of the centre line, m.
+    /// The toss's distance to the serving player's right of the centre line, m.
     pub lateral: f32,
-    /// The score before it, as the server has it.
+    /// The score before it, as the serving player has it.
     pub record: MatchRecord,
     /// The ball and the clock at its toss, once that has happened here.
     pub toss: Option<(Entity, Clock)>,

@@ -12,6 +12,9 @@ pub(crate) struct SavedSeat {
     pub(super) rules: Rules,
     pub(super) lineup: Option<Lineup>,
     pub(super) record: MatchRecord,
+    /// If so, a reload enters the room as a newcomer.
+    #[serde(default)]
+    pub(super) has_ended: bool,
 }
 
 impl SavedSeat {

@@ -106,7 +106,7 @@ impl Session {
             .err()
             .map(|it| SessionEnd::CannotStart(it.to_string()));
         let (mut lineup, mut record) = default();
-        if let Some(saved) = saved.filter(|saved| saved.room == request.address.code()) {
+        if let Some(saved) = saved.filter(|it| it.room == request.address.code() && !it.has_ended) {
             (secret, request.rules, lineup, record) =
                 (saved.secret, saved.rules, saved.lineup, saved.record);
         }
@@ -155,6 +155,7 @@ impl Session {
             rules: self.request.rules,
             lineup: self.lineup.clone(),
             record: self.record.clone(),
+            has_ended: self.end.is_some(),
         }
     }
 
@@ -179,7 +180,7 @@ impl Session {
     }
 
     /// Whether the others have called the rally, so that this end needs no more messages to finish it.
-    pub fn is_finishing_rally(&self) -> bool {
+    pub fn has_remote_calls(&self) -> bool {
         let is_called =
             |rally: &Rally| self.remote_seats().all(|seat| rally.reports[seat].call.is_some());
         self.rally.as_ref().is_some_and(is_called)
@@ -226,7 +227,7 @@ impl Session {
         Some(self.scene.as_ref()?.paddles[self.seat?])
     }
 
-    /// Seeds this end's unsteadiness, and a computer player's choices.
+    /// Seeds the random error in this end's strokes, and a computer player's choices.
     pub(super) fn seed(&self) -> u64 {
         (u128::from_le_bytes(self.secret.0) as u64).wrapping_add(self.record.rematches.into())
     }
@@ -315,7 +316,7 @@ impl Session {
     fn receive(&mut self) {
         let mut latest_ping = None;
         for _ in 0..MAX_MESSAGES_PER_FRAME {
-            let greeting = || {
+            let hello = || {
                 let JoinRequest { ref profile, rules, computer, .. } = self.request;
                 let (profile, resumes) = (profile.clone(), self.lineup.clone());
                 Hello {
@@ -327,7 +328,7 @@ impl Session {
                 }
                 .encode()
             };
-            match self.end.is_none().then(|| self.connection.poll(self.now, greeting)).flatten() {
+            match self.end.is_none().then(|| self.connection.poll(self.now, hello)).flatten() {
                 None => break,
                 Some(ConnectionEvent::Lost(_)) if self.has_entered => self.room = None,
                 Some(ConnectionEvent::Lost(end)) => self.finish(end),
@@ -373,6 +374,8 @@ impl Session {
         match message {
             PeerMessage::Leave => return self.finish(SessionEnd::Left(self.name(seat))),
             PeerMessage::Ping { is_paused, .. } => return peer.is_paused = is_paused,
+            // It answers a player's ping, and has that player's time.
+            PeerMessage::Pong { .. } if self.seat.is_none() => return,
             PeerMessage::Pong { sent } => {
                 return self.latency.record(self.now.saturating_sub(Duration::from_millis(sent)));
             }

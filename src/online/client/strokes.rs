@@ -15,7 +15,7 @@ use crate::{
 
 const NO_COLLISIONS: CollisionLayers = CollisionLayers::new(0, 0);
 
-/// Has the remote server toss, once this end's umpire is ready for it too.
+/// Makes the other player's toss, once this end's umpire is ready for it too.
 pub(super) fn start_remote_toss(
     mut session: ResMut<Session>,
     game: If<Res<Match>>,

@@ -81,7 +81,7 @@ impl Server {
 
     async fn accept(self) -> io::Result<()> {
         let listener = tokio::net::TcpListener::from_std(self.listener)?;
-        let routes = Router::new().route("/health", get(health)).fallback(get(room_or_file));
+        let routes = Router::new().fallback(get(route));
         let routes = TowerToHyperService::new(routes.with_state(Arc::new(self.site)));
         let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         loop {
@@ -110,11 +110,7 @@ impl Server {
     }
 }
 
-async fn health(State(site): State<Arc<Site>>) -> String {
-    format!("ok\nrooms {}\n", site.rooms.lock().count())
-}
-
-async fn room_or_file(
+async fn route(
     State(site): State<Arc<Site>>,
     Extension(permit): Extension<Arc<OwnedSemaphorePermit>>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
@@ -122,6 +118,9 @@ async fn room_or_file(
 ) -> Response {
     let Ok(upgrade) = upgrade else {
         return match &site.web_folder {
+            _ if request.uri().path() == "/health" => {
+                format!("ok\nrooms {}\n", site.rooms.lock().count()).into_response()
+            }
             Some(folder) => file(folder, request).await,
             None => (StatusCode::NOT_FOUND, "This server has rooms, and no web folder.\n")
                 .into_response(),

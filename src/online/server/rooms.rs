@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::online::{
     address::RoomCode,
-    protocol::{Hello, Lineup, PeerMessage, Refusal, RoomState, Seat, ServerMessage, encode},
+    protocol::{
+        Hello, Lineup, PeerMessage, Refusal, RoomState, Rules, Seat, ServerMessage, encode,
+    },
 };
 
 pub(super) const MAX_ROOMS: usize = 2000;
@@ -144,7 +146,7 @@ impl<O: Outbox> Room<O> {
             Occupants::Host(host) if host.secret.id() == hello.secret.id() => Some(Seat::Host),
             Occupants::Host(host) => {
                 self.occupants = Occupants::Both(Lineup {
-                    rules: host.rules,
+                    rules: if host.rules == Rules::NoPreference { hello.rules } else { host.rules },
                     ids: [host, hello].map(|it| it.secret.id()),
                     profiles: [host, hello].map(|it| it.profile.clone()),
                 });
@@ -178,7 +180,7 @@ mod tests {
 
     use super::*;
     use crate::online::{
-        protocol::{Rules, Secret, decode},
+        protocol::{Secret, decode},
         tests::profile,
     };
 
@@ -249,6 +251,17 @@ mod tests {
         let seen = state(&guest);
         assert_eq!((seen.lineup, seen.is_present), (resumes, [true, true]));
         assert_eq!(state(&stranger).lineup, None);
+    }
+
+    #[test]
+    fn the_rules_are_those_of_the_first_player_who_has_a_preference() {
+        for asked in [[Rules::Friendly, Rules::BestOf7], [Rules::NoPreference, Rules::Friendly]] {
+            let rooms = &mut TestRooms::default();
+            let [(_, host), _] = [0, 1].map(|who| {
+                enter(rooms, "a", Hello { rules: asked[usize::from(who)], ..hello(who) }).unwrap()
+            });
+            assert_eq!(state(&host).lineup.unwrap().rules, Rules::Friendly);
+        }
     }
 
     #[test]

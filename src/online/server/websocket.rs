@@ -1,4 +1,4 @@
-//! One client's WebSocket: its greeting, its limits and its keep-alive.
+//! One client's WebSocket: its handshake, its limits and its keep-alive.
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
@@ -61,28 +61,31 @@ impl TokenBucket {
 }
 
 pub(super) async fn run(mut socket: WebSocket, code: RoomCode, rooms: &SharedRooms) {
-    if let Err(refusal) = attend(&mut socket, code, rooms).await {
+    if let Err(refusal) = handle_connection(&mut socket, code, rooms).await {
         send(&mut socket, Message::binary(encode(&ServerMessage::Refused(refusal)))).await;
     }
     send(&mut socket, Message::Close(None)).await;
 }
 
-async fn attend(
+async fn handle_connection(
     socket: &mut WebSocket,
     code: RoomCode,
     rooms: &SharedRooms,
 ) -> Result<(), Refusal> {
-    let Ok(Some(Ok(Message::Binary(greeting)))) = timeout(TIMEOUT, socket.recv()).await else {
-        return Err(Refusal::BadMessage);
+    let bytes = match timeout(TIMEOUT, socket.recv()).await {
+        Ok(Some(Ok(Message::Binary(bytes)))) => bytes,
+        Ok(_) => return Err(Refusal::BadMessage),
+        // A client gives up after a refusal, and connects again after a mere close.
+        Err(_) => return Ok(()),
     };
-    let (hello, (outbox, queue)) = (Hello::decode(&greeting)?, mpsc::channel(OUTBOX_LENGTH));
+    let (hello, (outbox, queue)) = (Hello::decode(&bytes)?, mpsc::channel(OUTBOX_LENGTH));
     let membership = rooms.lock().enter(code, hello, outbox)?;
-    let result = exchange(socket, queue, &membership, rooms).await;
+    let result = relay_loop(socket, queue, &membership, rooms).await;
     rooms.lock().leave(membership);
     result
 }
 
-async fn exchange(
+async fn relay_loop(
     socket: &mut WebSocket,
     mut queue: mpsc::Receiver<Vec<u8>>,
     membership: &Membership,

@@ -104,9 +104,44 @@ fn a_hidden_tab_or_a_pause_stops_both_and_the_rally_then_goes_on() {
         room.run(90.0);
         assert_eq!((clocks(&room), &room.statuses()[0]), (stopped, &Status::WaitingFor(bob())));
         (room.clients[1].is_hidden, room.clients[1].session_mut().is_paused) = (false, false);
+        if is_hidden {
+            // Bevy's clock shows the gap only after the first frame has taken in what was waiting.
+            room.clients[1].run_frame();
+            let mut time = room.clients[1].simulation.world_mut().resource_mut::<Time<Real>>();
+            time.update_with_duration(std::time::Duration::from_secs(92));
+            room.clients[1].run_frame();
+            assert!(!matches!(room.statuses()[1], Status::Reconnecting { .. }));
+        }
         room.run_until(60.0, |room| room.clients.iter().all(|it| it.shown().calls.len() > calls));
         assert_eq!(room.clients[0].shown().calls, room.clients[1].shown().calls);
     }
+}
+
+#[test]
+fn the_last_point_is_shown_to_its_end_though_the_loser_has_gone() {
+    let mut room = TestRoom::with_computers(LAG, Rules::BestOf1, 6);
+    room.finish();
+    room.clients.pop().unwrap().link.cut();
+    let seconds = |room: &TestRoom| room.clients[0].world().resource::<Clock>().seconds();
+    let start = seconds(&room);
+    room.run(3.0);
+    assert!(matches!(room.statuses()[0], Status::Dropped { .. }) && seconds(&room) > start + 2.9);
+}
+
+#[test]
+fn a_spectator_has_no_ping_and_keeps_the_score_when_another_enters_in_a_rally() {
+    let mut room = rallying();
+    let is_rallying = |room: &mut TestRoom| room.clients[2].ball().is_some();
+    room.enter("Cat", None, 4, |_| {});
+    room.run_until(120.0, is_rallying);
+    room.enter("Dan", None, 4, |_| {});
+    let mut most = 0;
+    room.run_until(120.0, |room| {
+        let played = room.clients[2].game().points_played();
+        assert!(played >= std::mem::replace(&mut most, played));
+        played == 5
+    });
+    assert_eq!(room.clients[2].session().ping(), None);
 }
 
 #[test]
@@ -115,6 +150,10 @@ fn leaving_and_an_unreachable_server_are_told_at_once() {
     Session::leave(room.clients.pop().unwrap().simulation.world_mut());
     room.run(0.5);
     assert_eq!(room.statuses(), [Status::Ended(SessionEnd::Left(bob()))]);
+
+    room.reload(0);
+    room.run(1.0);
+    assert_eq!(room.statuses(), [Status::WaitingForGuest]);
 
     let request = room.clients[0].session().request.clone();
     room.clients[0] = room.client(request, None, 4, |_| {});

@@ -87,11 +87,11 @@ impl Outbox for Link {
 }
 
 impl Transport for Link {
-    fn connect(&mut self, greeting: Vec<u8>) {
+    fn connect(&mut self, hello: Vec<u8>) {
         self.cut();
         let mut state = self.state();
         (state.is_open, state.is_new, state.is_closing) = (!state.is_down, true, false);
-        state.up.push(greeting);
+        state.up.push(hello);
     }
 
     fn send(&mut self, message: Vec<u8>) {

@@ -28,7 +28,9 @@ impl WebSocket {
 
     /// The next message, if one has come. A browser does not tell a page why a connection failed.
     pub fn receive(&mut self) -> Result<Option<Vec<u8>>, String> {
-        take_message(self.0).map_err(|_| "the page's own host must run `sidespin serve`".into())
+        take_message(self.0).map_err(|_| {
+            "the page's own host is down or busy, or does not run `sidespin serve`".into()
+        })
     }
 }
 

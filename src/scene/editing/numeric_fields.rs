@@ -19,6 +19,9 @@ use crate::scene::{
 /// A mistyped path is compared with the fields of at most this many entities.
 const MAX_SUGGESTED_ENTITIES: usize = 200;
 
+/// Pairs of fields of which a scene may have only one.
+const EXCLUSIVE_FIELDS: [[&str; 2]; 2] = [["top", "back"], ["spin", "arrival_spin"]];
+
 /// A number that a scene has, or could have.
 #[derive(Debug, Clone)]
 pub(crate) struct NumericField {
@@ -33,6 +36,16 @@ pub(crate) struct NumericField {
 }
 
 impl NumericField {
+    /// The machine and the index of the shot that it is part of, if any.
+    pub fn shot(&self) -> Option<(&str, usize)> {
+        match (&self.target, &self.steps[..]) {
+            (EditTarget::Entity(name), [PathStep::Field("shots"), PathStep::Item(index), ..]) => {
+                Some((name, *index))
+            }
+            _ => None,
+        }
+    }
+
     fn child(&self, name: impl std::fmt::Display, step: PathStep) -> Self {
         let mut child = self.clone();
         child.path =
@@ -165,10 +178,9 @@ impl Draft {
                 }
             }
             let place = [&prefix[..], &field.steps].concat();
-            // A spin has `top` or `back`, and not both.
-            for (own, other) in [("top", "back"), ("back", "top")] {
-                if let Some(parent) = place.strip_suffix(&[PathStep::Field(own)]) {
-                    tree.remove(&[parent, &[PathStep::Field(other)]].concat());
+            for [own, other] in EXCLUSIVE_FIELDS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]) {
+                if let Some(depth) = place.iter().position(|step| *step == PathStep::Field(own)) {
+                    tree.remove(&[&place[..depth], &[PathStep::Field(other)]].concat());
                 }
             }
             places.push(place);
@@ -184,6 +196,26 @@ pub(crate) struct SceneTemplate {
 }
 
 impl SceneTemplate {
+    /// Leaves a machine only the shot that its fields are of. Each of them that is of a machine's
+    /// shot must be of that one.
+    pub fn keep_varied_shot(&mut self) {
+        /// The steps from the root to an entity's `shots`.
+        const DEPTH: usize = 4;
+        let mut kept = None;
+        for place in &mut self.places {
+            if let Some([PathStep::Field("shots"), item]) = place.get_mut(DEPTH - 1..=DEPTH) {
+                let index = std::mem::replace(item, PathStep::Item(0));
+                kept = Some((place[..DEPTH].to_vec(), index));
+            }
+        }
+        let Some((list, index)) = kept else { return };
+        let [from, to] = [index, PathStep::Item(0)].map(|item| [&list[..], &[item]].concat());
+        if let Some(shot) = self.tree.get(&from).cloned() {
+            self.tree.remove(&list);
+            self.tree.set(&to, shot);
+        }
+    }
+
     /// Loads the scene with one value for each of the template's fields.
     pub fn load(&self, values: &[f64]) -> Result<Scene, Diagnostic> {
         let mut tree = self.tree.clone();

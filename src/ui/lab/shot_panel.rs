@@ -12,6 +12,9 @@ use crate::{
     ui::theme,
 };
 
+/// A fast shot lands at least this far past the net, m.
+const MIN_FAST_DEPTH: f32 = 1.05;
+
 struct Preset {
     name: &'static str,
     /// Topspin and sidespin, rev/s: for a machine's serve on arrival, and otherwise at launch.
@@ -109,7 +112,11 @@ impl Preset {
         let words: Vec<_> = node.field("to").into_iter().flat_map(RonNode::values).collect();
         let across =
             words.iter().copied().find(|word| word.read::<crate::practice::Across>().is_some());
-        if across.is_some() || words.is_empty() || self.speed.is_some() {
+        let place: Vec<f32> = words.iter().filter_map(|word| word.read()).collect();
+        if let ([x, z], Some(_)) = (&place[..], self.speed) {
+            let spot = [*x, z.abs().max(MIN_FAST_DEPTH).copysign(*z)].map(RonNode::number);
+            changes.push(shot.change("to", Some(RonNode::tuple(spot))));
+        } else if across.is_some() || words.is_empty() {
             let zone = [across.map_or("Middle", RonNode::name), self.depth].map(RonNode::word);
             changes.push(shot.change("to", Some(RonNode::tuple(zone))));
         }

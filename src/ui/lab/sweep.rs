@@ -25,6 +25,9 @@ use crate::{
 /// The most values on an axis. Two such axes still make a plot.
 const MAX_STEPS: usize = 301;
 
+/// Beside the selected entity's fields, those of this many of the scene's first entities are listed.
+const MAX_LISTED_ENTITIES: usize = 20;
+
 const LINE_COLOURS: [Color32; 7] = [
     theme::ACCENT,
     theme::GOOD,
@@ -38,7 +41,9 @@ const LINE_COLOURS: [Color32; 7] = [
 pub(super) struct SweepDialog {
     /// The scene's title and the selected entry, which the fields are of.
     subject: (String, EditTarget),
+    /// They are listed again each time that the dialog opens, since the scene may have been edited.
     fields: Vec<NumericField>,
+    balls: Vec<String>,
     axes: [Option<AxisRequest>; 2],
     measurement: Measurement,
     measure: Measure,
@@ -73,7 +78,7 @@ pub(super) fn show(
     mut state: Local<Option<SweepDialog>>,
 ) -> Result {
     if screen.dialog != Some(Dialog::Sweep) {
-        state.iter_mut().for_each(|dialog| dialog.job = None);
+        state.iter_mut().for_each(|dialog| (dialog.job, dialog.fields) = default());
         return Ok(());
     }
     let Some(draft) = draft else {
@@ -84,6 +89,9 @@ pub(super) fn show(
     let subject = (draft.scene().title(), selection.entry.clone());
     state.take_if(|dialog| dialog.subject != subject);
     let dialog = state.get_or_insert_with(|| SweepDialog::new(&draft, subject));
+    if dialog.fields.is_empty() {
+        dialog.list_fields(&draft);
+    }
     widgets::dialog(contexts.ctx_mut()?, "Sweep", 720.0, |ui| {
         widgets::form(ui, "sweep", |ui| dialog.options(ui));
         if widgets::wide_button(ui, "Run", "") {
@@ -109,21 +117,31 @@ pub(super) fn show(
 
 impl SweepDialog {
     fn new(draft: &Draft, subject: (String, EditTarget)) -> Self {
-        let mut fields = draft.numeric_fields(&subject.1);
-        if subject.1 != EditTarget::Scene {
-            fields.extend(draft.numeric_fields(&EditTarget::Scene));
-        }
-        let first =
-            fields.iter().find(|field| field.path.ends_with(".spin.top")).or(fields.first());
+        let ball = match &subject.1 {
+            EditTarget::Entity(name) if draft.launch(name).is_some() => Some(name.clone()),
+            _ => None,
+        };
         Self {
-            axes: [first.map(request), None],
+            axes: [None, None],
             subject,
-            fields,
-            measurement: Measurement::default(),
+            fields: Vec::new(),
+            balls: Vec::new(),
+            measurement: Measurement { ball, ..default() },
             measure: "angle_after".parse().unwrap_or(Measure::ALL[0]),
             job: None,
             error: None,
         }
+    }
+
+    fn list_fields(&mut self, draft: &Draft) {
+        let (selected, names) = (&self.subject.1, || draft.names().take(MAX_LISTED_ENTITIES));
+        let entities = names().map(|name| EditTarget::Entity(name.into()));
+        let others = [EditTarget::Scene].into_iter().chain(entities).filter(|it| it != selected);
+        let targets = [selected.clone()].into_iter().chain(others);
+        self.fields = targets.flat_map(|target| draft.numeric_fields(&target)).collect();
+        self.balls = names().filter(|it| draft.launch(it).is_some()).map(Into::into).collect();
+        let topspin = self.fields.iter().find(|field| field.path.ends_with(".spin.top"));
+        self.axes[0] = self.axes[0].take().or(topspin.or(self.fields.first()).map(request));
     }
 
     fn options(&mut self, ui: &mut egui::Ui) {
@@ -151,6 +169,18 @@ impl SweepDialog {
                     ui.add(DragValue::new(from).speed(speed).max_decimals(3).prefix("from "));
                     ui.add(DragValue::new(to).speed(speed).max_decimals(3).prefix("to "));
                     ui.add(DragValue::new(steps).range(2..=MAX_STEPS).suffix(" steps"));
+                }
+            });
+            ui.end_row();
+        }
+        if self.balls.len() > 1 {
+            let (ball, unnamed) = (&mut self.measurement.ball, "the one varied, or the first");
+            ui.label("Ball");
+            let list = egui::ComboBox::from_id_salt("ball").width(240.0).truncate();
+            list.selected_text(ball.as_deref().unwrap_or(unnamed)).show_ui(ui, |ui| {
+                ui.selectable_value(ball, None, unnamed);
+                for name in &self.balls {
+                    ui.selectable_value(ball, Some(name.clone()), name);
                 }
             });
             ui.end_row();
@@ -296,8 +326,8 @@ fn plot(
                     .axes
                     .get(1)
                     .map(|axis| format!("{} = {}", axis.field.path, axis.value(index)));
-                for piece in sweep.pieces(row) {
-                    let points: PlotPoints = piece.into_iter().map(Into::into).collect();
+                for segment in sweep.segments(row) {
+                    let points: PlotPoints = segment.into_iter().map(Into::into).collect();
                     plot.line(
                         Line::new(name.clone().unwrap_or_default(), points)
                             .color(colour)

@@ -70,10 +70,10 @@ impl OnlinePage {
                 RoomAddress::on(&server, &self.room)
             }
         });
+        let rules = if made.is_some() { self.rules } else { Rules::NoPreference };
         match made.or(joined) {
             Some(Ok(address)) => {
-                let (name, rules) =
-                    (Some(self.name.clone()).filter(|name| !name.trim().is_empty()), self.rules);
+                let name = Some(self.name.clone()).filter(|name| !name.trim().is_empty());
                 commands.queue(move |world: &mut World| super::enter(world, address, name, rules));
                 self.error = None;
             }

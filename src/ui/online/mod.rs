@@ -68,7 +68,7 @@ fn update_screen(
     ready: Option<Res<PipelinesReady>>,
 ) {
     let is_won = game.is_some_and(|game| game.winner().is_some());
-    let has_ended = matches!(session.status(), Status::Ended(_)) && !session.is_finishing_rally();
+    let has_ended = matches!(session.status(), Status::Ended(_)) && !session.has_remote_calls();
     screen.lobby = !session.has_match() || has_ended && !is_won;
     screen.paused &= !screen.lobby && !session.is_spectator();
     // They change the scene, or the machine's and the air's settings.

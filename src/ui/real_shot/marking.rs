@@ -130,7 +130,7 @@ impl Marking {
     }
 
     fn undo(&mut self) {
-        match self.marks.pop() {
+        match self.marks.pop_if(|_| self.corners.len() == 4) {
             Some((time, _)) => self.wanted = Some(time),
             None => drop(self.corners.pop()),
         }
@@ -223,10 +223,13 @@ impl Marking {
             {
                 self.undo();
             }
+            if !self.corners.is_empty() && ui.button("Corners again").clicked() {
+                self.corners.clear();
+            }
             if ui.button("Close").on_hover_text("Esc").clicked() {
                 screen.dialog = None;
             }
-            let can_fit = self.marks.len() >= MIN_MARKS;
+            let can_fit = self.marks.len() >= MIN_MARKS && self.corners.len() == 4;
             ui.add_enabled(can_fit, egui::Button::new("Fit").selected(can_fit))
                 .on_hover_text("Enter")
                 .clicked()

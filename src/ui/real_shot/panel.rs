@@ -159,8 +159,9 @@ fn save(shot: &RealShot, fit: &Fit) -> Result<String, Box<dyn Error>> {
     Fit::write_results(std::slice::from_ref(fit), &mut results)?;
     let mut files =
         vec![("fit", "csv", results), ("fit", "svg", fit.svg(&shot.title)?.into_bytes())];
+    let texts = [&shot.track_text, &shot.corners_text];
     let marks =
-        shot.texts.iter().flatten().zip(["track", "corners"]).filter(|_| shot.marking.is_some());
+        texts.into_iter().flatten().zip(["track", "corners"]).filter(|_| shot.marking.is_some());
     files.extend(marks.map(|(text, name)| (name, "csv", text.clone().into_bytes())));
     let (mut outputs, mut paths) = (Vec::new(), Vec::<PathBuf>::new());
     for (name, extension, bytes) in files {

@@ -28,6 +28,7 @@ pub(super) const FLAGS: [(&str, &str); 10] = [
     ("--slow-motion", "8"),
     ("--from", "0.5"),
 ];
+const SIZE_FLAG: usize = 0;
 
 pub(in crate::ui) fn is_shot_file(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(path, extension))
@@ -37,8 +38,8 @@ pub(in crate::ui) fn is_shot_file(path: &Path) -> bool {
 pub(super) struct RealShot {
     /// The stem of the file's name.
     pub title: String,
-    /// The texts of the track and of the corners.
-    pub texts: [Option<String>; 2],
+    pub track_text: Option<String>,
+    pub corners_text: Option<String>,
     pub marking: Option<Marking>,
     /// What is typed for each of [`FLAGS`].
     pub settings: [String; FLAGS.len()],
@@ -70,11 +71,16 @@ impl RealShot {
                 let (corners, tracks): (Vec<_>, Vec<_>) =
                     texts.into_iter().partition(|(_, text)| is_corners(text));
                 if let Some((path, text)) = tracks.into_iter().next() {
-                    let waiting = self.texts[1].take().filter(|_| self.texts[0].is_none());
-                    *self = Self { title: title(path), texts: [Some(text), waiting], ..default() };
+                    let waiting = self.corners_text.take().filter(|_| self.track_text.is_none());
+                    *self = Self {
+                        title: title(path),
+                        track_text: Some(text),
+                        corners_text: waiting,
+                        ..default()
+                    };
                 }
-                self.texts[1] =
-                    corners.into_iter().next().map(|(_, text)| text).or(self.texts[1].take());
+                self.corners_text =
+                    corners.into_iter().next().map(|(_, text)| text).or(self.corners_text.take());
                 self.refit();
             }
             Err(error) => self.fit = Some(Err(error)),
@@ -85,14 +91,14 @@ impl RealShot {
     /// Fits the marks of the video, as if they had been saved and opened.
     pub fn take_marks(&mut self) {
         if let Some(([track, corners], size)) = self.marking.as_ref().and_then(Marking::tables) {
-            (self.texts, self.settings[0]) =
-                ([Some(track), Some(corners)], format!("{}x{}", size.x, size.y));
+            (self.track_text, self.corners_text) = (Some(track), Some(corners));
+            self.settings[SIZE_FLAG] = format!("{}x{}", size.x, size.y);
             self.refit();
         }
     }
 
     pub fn refit(&mut self) {
-        let [Some(track), corners] = &self.texts else { return };
+        let (Some(track), corners) = (&self.track_text, &self.corners_text) else { return };
         let tracks =
             self.options().and_then(|options| read_tracks(track, corners.as_deref(), &options));
         self.tracks = tracks.clone().unwrap_or_default();

@@ -76,6 +76,16 @@ fn a_field_of_a_base_s_machine_can_be_varied_and_an_impossible_run_says_why() {
 }
 
 #[test]
+fn the_machine_s_shot_that_is_varied_is_the_one_that_is_measured() {
+    for (scene, shot) in [("falkenberg", 3), ("serve-return", 1)] {
+        let options = format!("--vary machine.shots.{shot}.spin.top=-10..20:2");
+        let rows = sweep(&format!("(base: \"builtin:{scene}\")"), &options);
+        let [first, last] = [0, 1].map(|row| number(&rows[row], "top_before"));
+        assert!((first + 10.0).abs() < 2.0 && (last - 20.0).abs() < 2.0, "{first}, {last}");
+    }
+}
+
+#[test]
 fn a_plot_is_lines_or_a_heat_map_and_bad_usage_names_the_nearest() {
     let folder = Folder::new();
     folder.write("a.ron", BOUNCE);

@@ -8,6 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use image::RgbImage;
 use tempfile::TempDir;
 
 pub struct Desktop {
@@ -68,6 +69,12 @@ impl Desktop {
         command
     }
 
+    /// Puts FFmpeg's programs in the folder, which is the game's only `PATH`.
+    pub fn provide_ffmpeg(&self) {
+        let link = r#"ln -s "$(command -v ffmpeg)" "$(command -v ffprobe)" ."#;
+        assert!(self.command("sh").args(["-c", link]).status().unwrap().success());
+    }
+
     /// Ends the game that was started last, with no chance to save.
     pub fn kill_game(&mut self) {
         let mut game = self.processes.pop().unwrap();
@@ -100,17 +107,24 @@ impl Desktop {
         fs::read_to_string(self.folder().join("events.csv")).unwrap_or_default()
     }
 
+    /// Presses `keys` until `done`, since a slow frame can take a key before its widget is there.
+    pub fn press_until(&self, keys: &[&str], done: impl Fn() -> bool) {
+        self.xdotool(&["search", "--name", "Sidespin", "windowfocus", "--sync"]);
+        wait_for(&format!("the effect of {keys:?}"), || {
+            keys.iter().for_each(|key| self.xdotool(&["key", key, "sleep", "2"]));
+            done()
+        });
+    }
+
+    pub fn screenshot(&self) -> RgbImage {
+        let arguments = ["-window", "root", "-depth", "8", "rgb:-"];
+        let pixels = self.command("import").args(arguments).output().unwrap().stdout;
+        RgbImage::from_raw(1280, 720, pixels).unwrap()
+    }
+
     /// The share of the screen whose red, green and blue pass `test`.
     pub fn share(&self, test: impl Fn([u8; 3]) -> bool) -> f32 {
-        let picture = self
-            .command("import")
-            .args(["-window", "root", "-depth", "8", "rgb:-"])
-            .output()
-            .unwrap()
-            .stdout;
-        let (pixels, _) = picture.as_chunks();
-        assert_eq!(pixels.len(), 1280 * 720);
-        pixels.iter().filter(|pixel| test(**pixel)).count() as f32 / pixels.len() as f32
+        self.screenshot().pixels().filter(|pixel| test(pixel.0)).count() as f32 / (1280.0 * 720.0)
     }
 }
 

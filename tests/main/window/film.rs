@@ -113,6 +113,37 @@ fn a_gif_lasts_as_long_as_its_scene_and_is_small() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn a_clip_enlarges_the_ball_adds_what_is_asked_for_and_slows_at_a_contact() {
+    let workspace = Workspace::new();
+    let scene = CROSSING
+        .replace("density: 0", "density: 1.2")
+        .replace("gravity: (0, 0, 0)", "gravity: (0, -9.81, 0)")
+        .replace("radius: 0.1", "spin: (top: 40)");
+    fs::write(workspace.0.path().join("a.ron"), scene).unwrap();
+    let lit = |options: &str| {
+        workspace.run(format!("render a.ron --out f.png --seconds 0 {options}").trim_end());
+        let picture = workspace.picture("f-0000.png");
+        picture.pixels().filter(|pixel| pixel[0] > picture[(0, 0)][0] + 40).count()
+    };
+    let plain = lit("--no-captions");
+    assert!((7 * plain..11 * plain).contains(&lit("--no-captions --ball-scale 3")));
+    let named = lit("");
+    for option in ["--spin", "--forces", "--caption Topspin"] {
+        assert!(lit(option) > named + 40, "{option}");
+    }
+
+    let drop = "(entities: [Table(), Ball(position: (0, 1.1, 0.5))])";
+    fs::write(workspace.0.path().join("a.ron"), drop).unwrap();
+    let frames = |speed: &str| {
+        let options = "--size 32x18 --seconds 0.5 --fps 20 --contact-speed";
+        workspace.run(&format!("render a.ron --out a.gif {options} {speed}"));
+        gif::Decoder::new(&workspace.read("a.gif")[..]).unwrap().into_iter().count()
+    };
+    assert!(frames("1") == 10 && frames("0.1") > 20);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn a_film_that_fails_or_is_interrupted_leaves_the_old_one_and_no_draft() {
     let workspace = Workspace::new();
     fs::write(workspace.0.path().join("a.gif"), "old").unwrap();

@@ -34,15 +34,6 @@ fn a_box_is_picked_copied_and_saved_with_the_files_comment() {
     assert_eq!(image::image_dimensions(folder.join("sidespin.png")).unwrap(), (1280, 720));
 }
 
-/// Presses `keys` until `done`, since a slow frame can take a key before its widget is there.
-fn press_until(desktop: &Desktop, keys: &[&str], done: impl Fn() -> bool) {
-    desktop.xdotool(&["search", "--name", "Sidespin", "windowfocus", "--sync"]);
-    wait_for(&format!("the effect of {keys:?}"), || {
-        keys.iter().for_each(|key| desktop.xdotool(&["key", key, "sleep", "2"]));
-        done()
-    });
-}
-
 #[test]
 #[ignore = "needs Xvfb"]
 fn edits_are_recovered_after_a_crash_and_saved_with_no_system_dialog() {
@@ -55,9 +46,9 @@ fn edits_are_recovered_after_a_crash_and_saved_with_no_system_dialog() {
     fs::write(folder.join("scene.ron"), scene).unwrap();
     desktop.play(&["scene.ron"]);
     wait_for("the box", || shows_box(&desktop));
-    press_until(&desktop, &["Tab"], || true);
+    desktop.press_until(&["Tab"], || true);
     let copies = || fs::read_dir(folder.join("sidespin/recovery")).into_iter().flatten().flatten();
-    press_until(&desktop, &["ctrl+d"], || {
+    desktop.press_until(&["ctrl+d"], || {
         copies().any(|copy| copy.path().extension() == Some("ron".as_ref()))
     });
     desktop.kill_game();
@@ -65,8 +56,8 @@ fn edits_are_recovered_after_a_crash_and_saved_with_no_system_dialog() {
     // This scene is empty, so the box can only come from the recovery copy.
     fs::write(folder.join("scene.ron"), "()").unwrap();
     desktop.play(&["scene.ron"]);
-    press_until(&desktop, &["Return"], || shows_box(&desktop));
-    press_until(&desktop, &["Tab"], || true);
-    press_until(&desktop, &["ctrl+shift+s", "x", "Return"], || folder.join("x.ron").exists());
+    desktop.press_until(&["Return"], || shows_box(&desktop));
+    desktop.press_until(&["Tab"], || true);
+    desktop.press_until(&["ctrl+shift+s", "x", "Return"], || folder.join("x.ron").exists());
     assert!(fs::read_to_string(folder.join("x.ron")).unwrap().contains("mine 2"));
 }

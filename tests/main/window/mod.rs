@@ -3,6 +3,7 @@
 pub mod desktop;
 mod film;
 mod lab;
+mod real_shot;
 mod rewind;
 
 use std::{fs, process::Command};
