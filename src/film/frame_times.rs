@@ -77,7 +77,8 @@ impl Pacing {
             Frame { time, speed: slow.lerp(self.speed, ramp(SLOW_MOTION_SECONDS, gap)) }
         };
         let next = |last: &Frame| {
-            Some(frame(last.time + step(last.speed))).filter(|it| it.time < span.end)
+            Some(frame(last.time + step(last.speed)))
+                .filter(|it| it.time + 0.5 * step(it.speed) < span.end)
         };
         let frames: Vec<_> =
             std::iter::successors(Some(frame(span.start)), next).take(MAX_FRAMES + 1).collect();

@@ -130,7 +130,9 @@ impl Shot {
             let launch = self.solve(context)?;
             let crossing = if self.serve { bounce_at(launch, court.centre.y) } else { launch };
             let arrived = Spin::of(&bounce_at(crossing, context.point(spot).y));
-            let error = wanted.plus(arrived.scaled(-1.0));
+            let mut error = wanted.plus(arrived.scaled(-1.0));
+            // A ball that curves gains corkscrew, which is left free unless some is asked for.
+            error.cork *= f32::from(wanted.cork != 0.0);
             if error.rate() < SPIN_TOLERANCE {
                 return Ok(());
             }

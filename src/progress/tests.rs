@@ -16,6 +16,7 @@ use crate::{
     scene::Scene,
     settings::{Notices, SettingsFolder},
     striking::{Arm, Incoming, Intent},
+    table_tennis::Player,
 };
 
 /// As the first version wrote it. Never write it again.
@@ -54,7 +55,7 @@ fn play(scene: &Scene, folder: &std::path::Path) -> Simulation {
     fn right_only(
         clock: Res<Clock>,
         court: Res<Court>,
-        mut arm: Single<(&Arm, &Incoming, &mut Intent)>,
+        mut arm: Single<(&Arm, &Incoming, &mut Intent), With<Player>>,
     ) {
         let apex =
             arm.1.chances(&clock).map(|(_, ball)| ball.position).max_by(|a, b| a.y.total_cmp(&b.y));

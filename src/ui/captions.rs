@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// More balls than this would bury the picture in arrows and words, so only the newest get them.
-const MAX_EXPLAINED_BALLS: usize = 4;
+const MAX_EXPLAINED_BALLS: usize = 6;
 
 #[derive(Resource, Debug, Clone, Default)]
 pub(crate) struct Captions {
@@ -37,7 +37,9 @@ pub(crate) struct FilmSpeed(pub f32);
 /// Adds the captions to an app that has no [`UiPlugin`](super::UiPlugin).
 impl Plugin for Captions {
     fn build(&self, app: &mut App) {
-        let labels = (ball_labels::show, scoreboard::show, scoreboard::show_call, show_speed);
+        // With `spin`, a ball's name is in the same label as its spin.
+        let names = ball_labels::show.run_if(|it: Res<Self>| !it.spin);
+        let labels = (names, scoreboard::show, scoreboard::show_call, show_speed);
         app.add_plugins((EguiPlugin::default(), theme::plugin, fonts::plugin))
             .insert_resource(self.clone())
             .insert_resource(FilmSpeed(1.0))
@@ -75,7 +77,7 @@ fn show_text(mut contexts: EguiContexts, captions: Res<Captions>) -> Result {
 fn explain(
     mut contexts: EguiContexts,
     (camera, environment, captions): (SceneCamera, Environment, Res<Captions>),
-    balls: Query<(&BodyId, &Ball, &Mass, &Velocity, &AngularVelocity, Option<&InPlay>)>,
+    balls: Query<(&BodyId, &Name, &Ball, &Mass, &Velocity, &AngularVelocity, Option<&InPlay>)>,
     visuals: Query<(&VisualOf, &Transform)>,
 ) -> Result {
     let painter = camera.scene_painter(contexts.ctx_mut()?);
@@ -84,14 +86,15 @@ fn explain(
     shown.retain(|((.., play), _)| play.is_none_or(|play| play.receiver().is_some()));
     shown.sort_by_key(|((id, ..), _)| std::cmp::Reverse(**id));
     shown.truncate(MAX_EXPLAINED_BALLS);
-    for ((_, ball, mass, velocity, spin, _), pose) in &shown {
+    for (index, ((_, name, ball, mass, velocity, spin, play), pose)) in shown.iter().enumerate() {
         let motion = Motion::of(pose, velocity, spin);
         if let Some(point) = painter.project(motion.position).filter(|_| captions.spin) {
             let spin = Spin::of(&motion);
+            let is_named = captions.labels && play.is_none() && shown.len() > 1;
             painter.label(
                 point,
                 egui::vec2(0.0, -52.0),
-                &spin.to_string(),
+                &if is_named { format!("{name}: {spin}") } else { spin.to_string() },
                 theme::colour(spin_colour(spin)),
             );
         }
@@ -100,6 +103,7 @@ fn explain(
                 &painter,
                 motion.position,
                 &environment.flight(**ball, **mass).forces(&motion),
+                index == 0,
             );
         }
     }

@@ -21,7 +21,7 @@ pub(super) fn labelled_forces(forces: &Forces) -> [(&'static str, Color32, Vec3)
     ]
 }
 
-pub(super) fn draw(painter: &ScenePainter, position: Vec3, forces: &Forces) {
+pub(super) fn draw(painter: &ScenePainter, position: Vec3, forces: &Forces, has_names: bool) {
     let labelled = labelled_forces(forces);
     let strongest = labelled.iter().map(|(.., force)| force.length()).fold(0.0, f32::max);
     let Some(scale) = painter.points_per_metre(position).filter(|_| strongest > 0.0) else {
@@ -30,6 +30,11 @@ pub(super) fn draw(painter: &ScenePainter, position: Vec3, forces: &Forces) {
     let points_per_newton =
         (WEIGHT_ARROW_LENGTH / forces.gravity.length()).min(MAX_ARROW_LENGTH / strongest);
     for (name, colour, force) in labelled {
-        painter.arrow(position, force * points_per_newton / scale, colour, name);
+        painter.arrow(
+            position,
+            force * points_per_newton / scale,
+            colour,
+            if has_names { name } else { "" },
+        );
     }
 }

@@ -47,7 +47,7 @@ fn update_focus(
     let on_ui = under.is_some_and(|layer| layer.order != egui::Order::Background)
         || context.egui_is_using_pointer();
     screen.on_ui = on_ui || screen.is_modal();
-    if !screen.is_modal() && !screen.panel && !screen.lab {
+    if !screen.is_modal() && !screen.panel && !screen.lab && !screen.real_shot {
         // Clears keyboard focus, or else Space, which tosses, would also click the last-used
         // widget.
         context.memory_mut(egui::Memory::stop_text_input);

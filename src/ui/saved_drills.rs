@@ -64,7 +64,9 @@ impl SavedDrills {
         let scene = draft.scene();
         // A browser's drills are told apart by their titles, which two may have from one base.
         let title = match (scene.source(), dialogs::HAS_PATHS) {
-            (SceneSource::File(path), false) => {
+            (SceneSource::File(path), false)
+                if path.file_stem() != Some(scene.title().as_ref()) =>
+            {
                 format!("{} ({})", scene.title(), path.file_stem().unwrap_or_default().display())
             }
             _ => scene.title(),

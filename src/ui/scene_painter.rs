@@ -120,7 +120,7 @@ impl ScenePainter<'_> {
         self.line(positions, stroke, None);
     }
 
-    /// An arrow with its name beyond the tip. One too short to have a direction is left out.
+    /// An arrow with any name beyond the tip. One too short to have a direction is left out.
     pub fn arrow(&self, from: Vec3, along: Vec3, colour: Color32, name: &str) {
         const HEAD: f32 = 9.0;
         let (Some(tail), Some(tip)) = (self.project(from), self.project(from + along)) else {
@@ -137,7 +137,9 @@ impl ScenePainter<'_> {
             colour,
             Stroke::NONE,
         ));
-        self.label(tip, (tip - tail).normalized() * egui::vec2(30.0, 12.0), name, colour);
+        if !name.is_empty() {
+            self.label(tip, (tip - tail).normalized() * egui::vec2(30.0, 12.0), name, colour);
+        }
     }
 
     /// Queues a label for `point`, to be centred at `offset` from it if there is room.

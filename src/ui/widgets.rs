@@ -105,7 +105,7 @@ pub(super) fn form(ui: &mut egui::Ui, id: &str, contents: impl FnOnce(&mut egui:
         ui.spacing_mut().slider_width = ui.available_width() - 120.0;
         ui.vertical(contents);
     } else {
-        egui::Grid::new(id).spacing([16.0, 10.0]).show(ui, contents);
+        egui::Grid::new(id).num_columns(2).spacing([16.0, 10.0]).show(ui, contents);
     }
 }
 
@@ -135,9 +135,14 @@ pub(super) fn choose<T: PartialEq + Copy>(
             .filter(|(option, name)| ui.selectable_value(current, *option, name.as_ref()).clicked())
             .count()
     };
+    row(ui, buttons) > 0
+}
+
+/// A row of controls in a [`form`]. It wraps only on a narrow screen, since a grid's cell does not grow
+/// for more lines.
+pub(super) fn row<T>(ui: &mut egui::Ui, contents: impl FnOnce(&mut egui::Ui) -> T) -> T {
     let is_narrow = ScreenLayout::of(ui.ctx()).is_narrow();
-    let row = if is_narrow { ui.horizontal_wrapped(buttons) } else { ui.horizontal(buttons) };
-    row.inner > 0
+    if is_narrow { ui.horizontal_wrapped(contents) } else { ui.horizontal(contents) }.inner
 }
 
 /// `plot` with no panning or zooming, which would stop it from fitting its data.

@@ -143,7 +143,7 @@ fn error_bars_hold_the_spin_of_a_noisy_track_and_are_wider_with_no_bounce() {
             deviation
         })
     });
-    assert!(bounced[0] < 20.0 && unbounced[2] > bounced[2], "{bounced:?}, {unbounced:?}");
+    assert!(bounced[0] < 20.0 && unbounced[0] > 1.5 * bounced[0], "{bounced:?}, {unbounced:?}");
 }
 
 #[test]

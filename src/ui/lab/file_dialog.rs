@@ -44,11 +44,7 @@ pub(super) struct FileDialogState {
 }
 
 fn title(dialog: Dialog) -> &'static str {
-    if dialog == Dialog::Open {
-        "Open a scene, a replay, a track or a video"
-    } else {
-        "Save the scene"
-    }
+    if dialog == Dialog::Open { "Open a scene, replay, track or video" } else { "Save the scene" }
 }
 
 /// Opens the system's dialog. It is an exclusive system because winit's windows are on the main

@@ -10,7 +10,8 @@ use crate::{
     platform::{dialogs, storage},
     recording::{Replay, RunSource},
     scene::{
-        Diagnostic, Draft, EditTarget, FieldChange, RonNode, SceneSource, SceneStatus, watch_draft,
+        Diagnostic, Draft, EditTarget, FieldChange, RonNode, SceneSource, SceneStatus, show_draft,
+        watch_draft,
     },
     settings::Notices,
     ui::{
@@ -82,6 +83,7 @@ pub(super) fn save_in_place(world: &mut World) {
 /// If saving fails, the Save As dialog shows why, so that the scene can go somewhere else.
 pub(super) fn save(world: &mut World, path: &Path) {
     let Some(mut draft) = world.get_resource::<Draft>().cloned() else { return };
+    let old_title = draft.scene().title();
     let saved = retitle(&mut draft, world.resource(), path).and_then(|()| draft.save(path));
     world.resource_mut::<Screen>().dialog = saved.is_err().then_some(Dialog::SaveAs);
     match saved {
@@ -89,8 +91,10 @@ pub(super) fn save(world: &mut World, path: &Path) {
             if let Some(mut drills) = world.get_resource_mut::<SavedDrills>() {
                 drills.remember(&draft);
             }
+            // Results are kept under the title with which the scene began, so a new one restarts it.
+            let open = if draft.scene().title() == old_title { watch_draft } else { show_draft };
             world.insert_resource(draft);
-            watch_draft(world);
+            open(world);
             world.resource_mut::<Notices>().post(format!("Saved {}", storage::location(path)));
         }
         Err(error) => world.resource_mut::<FileDialogState>().error = Some(error.one_line()),

@@ -158,6 +158,6 @@ fn arrows(painter: &ScenePainter, options: &OverlayOptions, motion: &Motion, for
         painter.arrow(motion.position - half, 2.0 * half, SPIN_AXIS_COLOUR, "spin axis");
     }
     if options.forces {
-        force_arrows::draw(painter, motion.position, forces);
+        force_arrows::draw(painter, motion.position, forces, true);
     }
 }

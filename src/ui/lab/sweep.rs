@@ -147,7 +147,7 @@ impl SweepDialog {
     fn options(&mut self, ui: &mut egui::Ui) {
         for (axis, name) in self.axes.iter_mut().zip(["Vary", "And"]) {
             ui.label(name);
-            ui.horizontal_wrapped(|ui| {
+            widgets::row(ui, |ui| {
                 let path = axis.as_ref().map_or("nothing else", |it| &it.path).to_owned();
                 egui::ComboBox::from_id_salt(name)
                     .selected_text(&path)
@@ -186,7 +186,7 @@ impl SweepDialog {
             ui.end_row();
         }
         ui.label("Measure");
-        ui.horizontal_wrapped(|ui| {
+        widgets::row(ui, |ui| {
             egui::ComboBox::from_id_salt("measure")
                 .selected_text(self.measure.label())
                 .width(240.0)

@@ -42,7 +42,7 @@ impl OnlinePage {
             ui.end_row();
             if own_server.is_none() {
                 ui.label("Server");
-                let hint = "ws://HOST:7878, where `sidespin serve` runs";
+                let hint = "ws://HOST:7878, from `sidespin serve`";
                 if widgets::text_field(ui, &mut server, hint, MAX_ADDRESS_CHARS).changed() {
                     settings.server = server.clone();
                 }

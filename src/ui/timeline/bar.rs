@@ -46,7 +46,8 @@ pub(in crate::ui) fn show(
         !players.is_empty() && !timeline.is_replay() && !screen.paused && !screen.orbiting;
     let layout = ScreenLayout::of(context);
     let is_covered = layout.is_small() && (screen.has_panel() || screen.advice);
-    if is_playing || screen.online || screen.is_modal() || screen.help || is_covered {
+    let has_no_use = screen.online || screen.real_shot;
+    if is_playing || has_no_use || screen.is_modal() || screen.help || is_covered {
         height.0 = 0.0;
         return Ok(());
     }

@@ -215,6 +215,7 @@ fn a_shot_arrives_with_the_spin_that_it_gives_for_its_arrival() {
     for (shot, top, side) in [
         ("serve: true, to: (Backhand, Short), arrival_spin: (back: 20)", -20.0, 0.0),
         ("serve: true, to: (Forehand, Long), arrival_spin: (top: 30, side: -25)", 30.0, -25.0),
+        ("serve: true, to: (Middle, Short), arrival_spin: (back: 12, side: 30)", -12.0, 30.0),
         ("serve: true, to: (Middle, Short), arrival_spin: ()", 0.0, 0.0),
         ("to: (Middle, Long), arrival_spin: (back: 25)", -25.0, 0.0),
     ] {

@@ -58,6 +58,15 @@ fn the_first_version_still_opens_and_shows_the_same_rally() {
 }
 
 #[test]
+fn the_third_version_still_opens_with_the_motion_before_each_bounce() {
+    assert_shows(
+        include_bytes!("../../fixtures/version-3.replay"),
+        include_str!("../../fixtures/version-3-events.csv"),
+        include_str!("../../fixtures/version-3-states.csv"),
+    );
+}
+
+#[test]
 fn a_bad_replay_is_refused_with_the_reason() {
     let folder = Folder::new();
     let changed = |place: usize, byte: u8| {

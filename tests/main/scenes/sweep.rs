@@ -77,9 +77,11 @@ fn a_field_of_a_base_s_machine_can_be_varied_and_an_impossible_run_says_why() {
 
 #[test]
 fn the_machine_s_shot_that_is_varied_is_the_one_that_is_measured() {
-    for (scene, shot) in [("falkenberg", 3), ("serve-return", 1)] {
+    let scene = r#"(base: "builtin:hall", entities: [Machine(shots: [(to: (Middle, Long), spin: (top: 50)),
+        (to: (Middle, Long), arrival_spin: (back: 20)), (to: (Middle, Long), spin: (back: 30))])])"#;
+    for shot in [2, 3] {
         let options = format!("--vary machine.shots.{shot}.spin.top=-10..20:2");
-        let rows = sweep(&format!("(base: \"builtin:{scene}\")"), &options);
+        let rows = sweep(scene, &options);
         let [first, last] = [0, 1].map(|row| number(&rows[row], "top_before"));
         assert!((first + 10.0).abs() < 2.0 && (last - 20.0).abs() < 2.0, "{first}, {last}");
     }

@@ -12,13 +12,16 @@ const EYE: Vec3 = vec3(3.6, 2.4, 2.4);
 const TARGET: Vec3 = vec3(0.0, 0.8, 0.0);
 const TOPSPIN: f32 = 45.0;
 
-/// The middle of the magenta ball.
+/// The middle of the magenta ball, which is the first 10 pixels from the left. Its trail is behind it.
 fn ball(screen: &RgbImage) -> Option<Vec2> {
-    let places = screen
+    let places: Vec<_> = screen
         .enumerate_pixels()
         .filter(|(.., pixel)| pixel[0].min(pixel[2]) > pixel[1].saturating_add(70))
-        .map(|(x, y, _)| Rect::from_center_size(uvec2(x, y).as_vec2(), Vec2::ZERO));
-    places.reduce(|all, place| all.union(place)).map(|bounds| bounds.center())
+        .map(|(x, y, _)| uvec2(x, y))
+        .collect();
+    let left = places.iter().map(|place| place.x).min()?;
+    let own: Vec<_> = places.into_iter().filter(|place| place.x < left + 10).collect();
+    Some(own.iter().sum::<UVec2>().as_vec2() / own.len() as f32)
 }
 
 /// Where `point` is in the video, which is at the bottom of the `screen` between two bars.
@@ -54,8 +57,8 @@ fn a_rendered_clip_is_marked_fitted_and_fed_with_its_spin() {
     desktop.play(&["empty.ron"]);
     desktop.press_until(&["Tab"], || true);
     desktop.press_until(&["ctrl+o"], || true);
-    desktop.xdotool(&["type", "shot.mp4\n"]);
-    wait_for("the video", || ball(&desktop.screenshot()).is_some());
+    desktop.xdotool(&["type", "shot.mp4"]);
+    desktop.press_until(&["Return"], || ball(&desktop.screenshot()).is_some());
 
     // The pointer then leaves the picture, so that the magnifier does not show a second ball.
     let click = |place: Vec2| {

@@ -128,7 +128,7 @@ fn film_options(ui: &mut egui::Ui, options: &mut ExportOptions) {
     widgets::choose(ui, &mut film.ball_scale, &[(1.0, "Usual"), (2.0, "Large"), (3.0, "Larger")]);
     ui.end_row();
     ui.label("Explain");
-    ui.horizontal_wrapped(|ui| {
+    widgets::row(ui, |ui| {
         ui.toggle_value(&mut film.captions.spin, "Spin in words");
         ui.toggle_value(&mut film.captions.forces, "Forces");
         ui.toggle_value(&mut options.slows_at_contacts, "Slow at contact");
