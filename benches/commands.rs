@@ -20,7 +20,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const SIDESPIN: &str = env!("CARGO_BIN_EXE_sidespin");
 
-const LOOP: &str = r#"(entities: [Table(), Net(rigid: true),
+const LOOP: &str = r#"(entities: [Floor(), Table(), Net(rigid: true),
     Ball(name: "b", position: (0.3, 1.05, -1.6), velocity: (-0.9, 1.3, 10), spin: (top: 60, side: 10))])"#;
 
 const FITTED_SHOTS: u32 = 100;

@@ -24,7 +24,8 @@ pub(super) fn rows(text: &str) -> Vec<Row> {
             .map(|row| row.cells.iter().filter(|it| number(it).is_some()).count());
         counts.filter(|count| *count >= 2).sum()
     };
-    split(&text, SEPARATORS.into_iter().rev().max_by_key(numbers).unwrap_or(b','))
+    let best = SEPARATORS.into_iter().rev().max_by_key(numbers);
+    split(&text, best.filter(|separator| numbers(separator) > 0).unwrap_or(b','))
 }
 
 fn split(text: &str, separator: u8) -> Vec<Row> {

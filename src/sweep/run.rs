@@ -1,12 +1,17 @@
 //! Runs one scene of a sweep, and follows its ball.
 
-use bevy::{prelude::*, tasks::futures_lite::future::yield_now};
+use bevy::{
+    app::MainScheduleOrder, ecs::schedule::ScheduleLabel, prelude::*,
+    tasks::futures_lite::future::yield_now,
+};
 
 use super::outcome::Outcome;
 use crate::{
     Simulation,
     physics::{Ball, BodyId, Clock, Contact, Court, TickStart, ticks_in},
+    practice::Machine,
     scene::{Diagnostic, Scene, nearest},
+    striking::{Arm, StrikingSystems},
 };
 
 /// A long run yields after this many ticks.
@@ -60,7 +65,7 @@ impl Runner {
     ) -> Result<Outcome, Diagnostic> {
         let simulation = match &mut self.0 {
             Some(simulation) => simulation.reset(scene).map(|()| simulation)?,
-            None => self.0.insert(Simulation::new(scene)?),
+            None => self.0.insert(Simulation::with(scene, skip_idle_systems)?),
         };
         let mut balls =
             simulation.world_mut().query_filtered::<(Entity, &BodyId, &Name), With<Ball>>();
@@ -95,6 +100,16 @@ impl Runner {
         }
         Ok(outcome)
     }
+}
+
+/// With one ball, most of a tick's time goes to systems that have nothing to do.
+fn skip_idle_systems(app: &mut App) {
+    use StrikingSystems::{Decide, Feed, Follow, Judge, Report, Swing, Watch};
+    let has_play = |players: Query<(), Or<(With<Arm>, With<Machine>)>>| !players.is_empty();
+    let play = (Feed, Watch, Decide, Swing, Follow, Report, Judge);
+    app.configure_sets(FixedUpdate, play.run_if(has_play));
+    app.world_mut().resource_mut::<MainScheduleOrder>().labels =
+        vec![First.intern(), RunFixedMainLoop.intern()];
 }
 
 /// Adds the latest tick of `ball` to its outcome. Returns whether there is more to measure.

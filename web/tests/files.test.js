@@ -82,7 +82,7 @@ test("a replay is saved, and opens again by the picker and by a drop", async () 
 
   // In a replay, F5 writes that same replay again.
   const chooser = game.page.waitForEvent("filechooser");
-  await game.press("Escape", ...Array(7).fill("ArrowDown"), "Enter");
+  await game.press("Escape", ...Array(9).fill("ArrowDown"), "ArrowRight", "Enter");
   await (await chooser).setFiles({ name: "mine.replay", mimeType: "application/octet-stream", buffer: replay });
   await game.frames(30);
   await game.press("F5");

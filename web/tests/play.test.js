@@ -24,7 +24,7 @@ test("balls are returned by mouse, the drill ends, and its best outlasts a reloa
   await game.page.mouse.up();
   // These keys do nothing until the results are up. Then they choose Menu, and Copy link in it.
   await until("the results", async () => {
-    await game.press("ArrowDown", "Enter", ...Array(8).fill("ArrowDown"), "Enter");
+    await game.press("ArrowDown", "Enter", ...Array(10).fill("ArrowDown"), "ArrowLeft", "Enter");
     return game.log.some((line) => line.includes("Copied a link"));
   });
 
