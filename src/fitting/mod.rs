@@ -18,10 +18,9 @@ mod track;
 mod track_file;
 
 #[cfg(feature = "game")]
-pub(crate) use self::{camera::Camera, model::court, track_file::is_corners};
+pub(crate) use self::{camera::Camera, model::court, track::Track, track_file::is_corners};
 pub(crate) use self::{
     options::{Axes, LengthUnit, Options, Origin, TimeUnit, picture_size, positive},
     report::Fit,
-    track::Track,
     track_file::{read_text, read_tracks},
 };

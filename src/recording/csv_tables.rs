@@ -110,7 +110,6 @@ impl<R: CsvRow> CsvTable<R> {
     }
 }
 
-#[cfg(feature = "game")]
 impl CsvTable<Event> {
     /// Writes a row that marks a jump back to `time`, for the reason `kind`.
     pub fn write_jump(&mut self, kind: &str, time: f64) -> io::Result<()> {

@@ -99,8 +99,9 @@ fn navigate_menus(
             .retain(|event| !matches!(event, egui::Event::PointerButton { pressed: true, .. }));
     }
     if screen.rebinding.is_some() || !(screen.is_modal() || screen.panel) {
-        // The lab has keys of its own, but Tab closes it, and must not move the focus instead.
-        let passes = |key| screen.lab && screen.rebinding.is_none() && key != egui::Key::Tab;
+        // The lab and a real shot's panel take keys, but Tab must toggle the lab and not move the focus.
+        let takes_keys = (screen.lab || screen.real_shot) && screen.rebinding.is_none();
+        let passes = |key| takes_keys && key != egui::Key::Tab;
         input.events.retain(
             |event| !matches!(event, egui::Event::Key { key, pressed: true, .. } if !passes(*key)),
         );

@@ -113,23 +113,17 @@ test("a scene with a base is dropped, saved, and exported as a plot and a GIF", 
   await game.close();
 });
 
-test("a dropped track is fitted, and its ball is fed", async () => {
+test("a dropped track is fitted, and its spin is saved", async () => {
   const shot = "(entities: [Table(), Ball(position: (0.3, 1.05, -1.5), velocity: (-0.7, 1.6, 6.6), spin: (top: 45))])";
   const states = simulate("shot.ron", shot, "--seconds", "0.6", "--every", "0.02", "--states", "-");
   const track = states.split("\n").map((row) => row.split(",").toSpliced(1, 1).slice(0, 4).join(";"));
   const game = await Game.create(browser);
   await game.open(`${site.url}#scene=hall`);
   await game.drop({ "loop.csv": track.join("\n") });
-  // "Play against it" has the focus.
-  await game.press("Enter");
-  let launch;
-  await until("a feed", async () => {
-    await game.press("F5");
-    const events = simulate("fed.replay", await game.downloaded(/\.replay$/), "--events", "-");
-    return (launch = events.split("\n").find((row) => row.includes(",launch,")));
-  });
-  const [wx, , wz] = launch.split(",").slice(10, 13);
-  assert(Math.abs(Math.hypot(wx, wz) / (2 * Math.PI) - 45) < 2, launch);
+  // "Save" is under "Play against it".
+  await game.press("ArrowDown", "Enter");
+  const [names, values] = `${await game.downloaded(/^loop-fit\.csv$/)}`.split("\n").map((row) => row.split(","));
+  assert(Math.abs(values[names.indexOf("top")] - 45) < 1, `${values}`);
   await game.close();
 });
 

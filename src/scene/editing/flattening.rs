@@ -78,7 +78,7 @@ impl Draft {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "game"))]
 mod tests {
     use super::*;
     use crate::scene::link;
