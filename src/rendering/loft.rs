@@ -46,15 +46,21 @@ impl ColouredMeshBuilder {
                 self.vertex(section.centre + section.offset(direction), normal, colour);
             }
         }
-        for (row, side) in
-            (1..sections.len() as u32).flat_map(|row| (0..sides).map(move |side| (row, side)))
-        {
-            let [left, right] = [side, (side + 1) % sides].map(|side| first + row * sides + side);
-            self.triangle([left - sides, right - sides, right]).triangle([
-                left - sides,
-                right,
-                left,
-            ]);
+        // Triangles with no area are left out, since a software renderer pays for each.
+        for (row, [below, above]) in (1..).zip(sections.array_windows()) {
+            if (below.centre, below.radii) == (above.centre, above.radii) {
+                continue;
+            }
+            for side in 0..sides {
+                let [left, right] =
+                    [side, (side + 1) % sides].map(|side| first + row * sides + side);
+                if below.radii != Vec2::ZERO {
+                    self.triangle([left - sides, right - sides, right]);
+                }
+                if above.radii != Vec2::ZERO {
+                    self.triangle([left - sides, right, left]);
+                }
+            }
         }
         self
     }
