@@ -162,8 +162,8 @@ impl Opponent {
         let (errors, hand_speed) = match self.style {
             Style::AllRounder => ([1.0; 3], [1.0; 3]),
             Style::Looper => ([1.15, 1.6, 1.05], [1.0, 0.74, 0.87]),
-            Style::Blocker => ([1.7, 0.75, 0.8], [1.15, 1.42, 1.3]),
-            Style::Chopper => ([1.05, 0.72, 0.45], [1.3, 1.08, 1.22]),
+            Style::Blocker => ([2.0, 0.75, 0.8], [1.15, 1.42, 1.3]),
+            Style::Chopper => ([0.95, 0.72, 0.45], [0.8, 1.08, 1.22]),
         };
         let (mut skill, errors) = (Skill::of(self.level), interpolate(self.level, errors));
         skill.spin_error *= errors;

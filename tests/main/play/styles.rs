@@ -9,24 +9,40 @@ fn opponent(level: u8, style: Style) -> String {
     format!("Opponent(level: {level}, style: {style:?})")
 }
 
-#[test]
-#[ignore = "many points"]
-fn each_pairing_of_styles_wins_40_to_60_percent_of_points() {
+/// Each pairing of styles must win 40 to 60% of the points in this many `matches` of 300 points. One
+/// match gives a standard error of 3 percentage points.
+fn check_pairings(level: u8, matches: u32) {
     let mut fractions = Vec::new();
-    for level in [2, 5, 8] {
-        for (index, &first) in Style::ALL.iter().enumerate() {
-            for &second in &Style::ALL[index + 1..] {
-                let scene = versus(&opponent(level, first), &opponent(level, second), 99, 1);
-                let won = Harness::new(&scene, Nobody).points(300);
-                fractions.push(fraction(
-                    &format!("level {level}, {first} against {second}"),
-                    won,
-                    300,
-                ));
-            }
+    for (index, &first) in Style::ALL.iter().enumerate() {
+        for &second in &Style::ALL[index + 1..] {
+            let won = (1..=matches).map(|seed| {
+                let scene =
+                    versus(&opponent(level, first), &opponent(level, second), 99, seed.into());
+                Harness::new(&scene, Nobody).points(300)
+            });
+            let name = format!("level {level}, {first} against {second}");
+            fractions.push(fraction(&name, won.sum(), 300 * matches));
         }
     }
     assert!(fractions.iter().all(|fraction| (0.4..=0.6).contains(fraction)));
+}
+
+#[test]
+#[ignore = "many points"]
+fn each_pairing_of_styles_is_even_at_level_2() {
+    check_pairings(2, 3);
+}
+
+#[test]
+#[ignore = "many points"]
+fn each_pairing_of_styles_is_even_at_level_5() {
+    check_pairings(5, 3);
+}
+
+#[test]
+#[ignore = "many points"]
+fn each_pairing_of_styles_is_even_at_level_8() {
+    check_pairings(8, 1);
 }
 
 /// The fraction of a script's shots that `style` fails to return. The script plays to the weakness of
