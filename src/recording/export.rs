@@ -155,7 +155,7 @@ impl Export {
             output.write_all(svg?.as_bytes())?;
         }
         if let Some((output, track)) = &mut replay {
-            let whole = track.clip(0..=last).filter(|clip| clip.last_tick() == last);
+            let whole = track.clip(0..=last, world).filter(|clip| clip.last_tick() == last);
             let too_much = "the run has more events or bodies than a replay holds; make it shorter";
             Replay::new(world, Some(whole.ok_or(io::Error::other(too_much))?))?.write(output)?;
         }

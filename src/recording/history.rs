@@ -136,6 +136,10 @@ impl History {
     pub(super) fn go_to(world: &mut World, tick: u64) {
         let now = world.resource::<Clock>().ticks();
         world.resource_scope(|world, mut history: Mut<Self>| {
+            // A replay that is saved from an earlier moment needs a frame at the end.
+            if now == history.end && history.track.last_tick() < now {
+                history.track.record_frame(world);
+            }
             let has_changed = history.seal.has_changed_except::<Intent>(world);
             // No tick has recorded this outside change yet, and seeking back to the end must
             // restore it.

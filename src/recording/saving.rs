@@ -42,7 +42,7 @@ impl Replay {
         let track = world.get_resource::<History>().and_then(|history| {
             let rally = history.rallies.last_rally(world.resource::<Clock>().ticks());
             let rally = rally.filter(|_| extent == Extent::LastRally);
-            history.track.clip(rally.unwrap_or(0..=*history.span().end()))
+            history.track.clip(rally.unwrap_or(0..=*history.span().end()), world)
         });
         Self::new(world, track)
     }

@@ -8,6 +8,7 @@ use super::{
     cloths::{CLOTH_BUDGET, ClothShapes},
     events::{Event, Events},
     jellies::JellyTracks,
+    replay::Replay,
     tick_buffer::TickBuffer,
 };
 use crate::{
@@ -154,10 +155,20 @@ impl Track {
     }
 
     /// The part of `ticks` from which nothing has been evicted, shifted to begin at tick 0.
-    pub(super) fn clip(&self, ticks: RangeInclusive<u64>) -> Option<Self> {
+    ///
+    /// It reaches out to the nearest frame on each side, so that it has every event of `ticks`. The
+    /// present state of `world` serves as a last frame. A clip that is too long for a replay loses
+    /// its beginning.
+    pub(super) fn clip(&self, ticks: RangeInclusive<u64>, world: &World) -> Option<Self> {
+        let present = self.unrecorded_frame(world);
+        let frames = self.frames.iter().chain(present.as_ref().map(|(tick, frame)| (*tick, frame)));
+        let closing = frames.clone().find(|(tick, _)| tick >= ticks.end());
+        let last = closing.or(frames.clone().next_back())?.0;
         let start = self.frames.at(*ticks.start()).map_or(0, |(tick, _)| tick);
-        let frames = self.frames.between(start.max(self.events.complete_after())..=*ticks.end());
-        let (first, last) = (frames.clone().next()?.0, frames.clone().next_back()?.0);
+        let start =
+            start.max(self.events.complete_after()).max(last.saturating_sub(Replay::MAX_TICKS));
+        let frames = frames.filter(|(tick, _)| (start..=last).contains(tick));
+        let first = frames.clone().next()?.0;
         let (mut clip, offset) = (Self::unbounded(), Clock::at(first).seconds());
         frames.for_each(|(tick, frame)| clip.add_frame(tick - first, frame.clone()));
         for (tick, events) in self.events(first + 1..=last) {
@@ -170,6 +181,13 @@ impl Track {
         }
         clip.jellies = self.jellies.clip(first..=last);
         Some(clip)
+    }
+
+    /// The tick and the frame of `world`, if it has gone on since the last frame.
+    fn unrecorded_frame(&self, world: &World) -> Option<(u64, PoseFrame)> {
+        let now = world.get_resource::<Clock>()?.ticks();
+        let (_, last) = self.frames.iter().next_back().filter(|(tick, _)| *tick < now)?;
+        Some((now, sample(InRef(&last[..]), world.try_query::<SampledBody>()?.query(world))))
     }
 }
 
@@ -197,22 +215,19 @@ pub(super) fn find(
     frame.binary_search_by_key(&id, |(info, _)| info.id).ok().map(|place| &frame[place])
 }
 
+type SampledBody<'a> = (
+    &'a BodyId,
+    Option<&'a Name>,
+    Option<(&'a Ball, &'a Mass, Option<&'a Tint>)>,
+    (&'a Transform, &'a Velocity, &'a AngularVelocity),
+);
+
 /// The present frame. It shares each unchanged [`BodyInfo`] with the `last` one.
 fn sample(
     InRef(last): InRef<[(Arc<BodyInfo>, BodyPose)]>,
-    bodies: Query<(
-        &BodyId,
-        Option<&Name>,
-        Option<(&Ball, &Mass, Option<&Tint>)>,
-        (&Transform, &Velocity, &AngularVelocity),
-    )>,
+    bodies: Query<SampledBody>,
 ) -> PoseFrame {
-    let entry = |(&id, name, ball, (transform, velocity, spin)): (
-        &BodyId,
-        Option<&Name>,
-        Option<(&Ball, &Mass, Option<&Tint>)>,
-        (&Transform, _, _),
-    )| {
+    let entry = |(&id, name, ball, (transform, velocity, spin)): SampledBody| {
         let ball = ball.map(|(ball, mass, tint)| (*ball, *mass, tint.copied()));
         let info = match find(last, id) {
             Some((info, _)) if info.ball == ball => info.clone(),

@@ -2,6 +2,12 @@
 
 use std::fs;
 
+use sidespin::{
+    Simulation,
+    recording::{Extent, save_replay},
+};
+
+use super::session::{seek, session};
 use crate::scenes::{Folder, rows, run};
 
 /// A rally that the first version of the format wrote. Never write it again: it stands for the
@@ -115,4 +121,21 @@ fn a_crowd_has_fewer_frames_and_is_interpolated_between_them() {
     let x = |row: &csv::StringRecord| row[2].parse::<f32>().unwrap();
     assert!(live.len() == 18_000 && replayed.len() == 18_000 && live != replayed);
     assert!(live.iter().zip(&replayed).all(|(a, b)| a[1] == b[1] && (x(a) - x(b)).abs() < 1e-5));
+}
+
+#[test]
+fn a_replay_of_many_bodies_lasts_to_the_last_tick_even_after_a_rewind() {
+    let mut simulation = session("(entities: [Balls(count: 600, size: (9, 9, 9))])");
+    let folder = Folder::new();
+    let ticks = |simulation: &Simulation| {
+        let seconds =
+            save_replay(simulation.world(), Extent::All, &folder.0.path().join("a.replay"));
+        (240.0 * seconds.unwrap()).round() as u64
+    };
+    for tick in 1..=8 {
+        simulation.tick();
+        assert_eq!(ticks(&simulation), tick);
+    }
+    seek(&mut simulation, 2);
+    assert_eq!(ticks(&simulation), 8);
 }
