@@ -21,6 +21,7 @@ use crate::{
     Simulation,
     online::{self, JoinRequest, Profile, RoomAddress, Rules, Session, SessionEnd, Status},
     output::clash,
+    physics::Clock,
     platform::OutputFile,
     recording::Recorder,
     scene::Scene,
@@ -132,9 +133,11 @@ impl Join {
     }
 }
 
-/// The latest lines that were printed.
+/// What has been seen of the match so far.
 #[derive(Default)]
 struct Progress {
+    /// The tick at which it was first seen to be won.
+    won_at: Option<u64>,
     status: Option<std::mem::Discriminant<Status>>,
     score: String,
 }
@@ -149,7 +152,10 @@ impl Progress {
             print_stderr(&self.score);
         }
         let (status, is_won) = (session.status(), game.is_some_and(|game| game.winner().is_some()));
+        let now = world.resource::<Clock>().ticks();
         match status {
+            // A point that a reconnection settles is written out only in the next tick.
+            _ if is_won && *self.won_at.get_or_insert(now) == now => None,
             // It waits until the other player has the last point too.
             _ if is_won && session.is_score_acknowledged() => Some(Ok(())),
             Status::Ended(_) if is_won => Some(Ok(())),
