@@ -10,6 +10,7 @@ use super::{
     skeleton::{self, ANKLE_HEIGHT, ARM, LEG, Limb, SPINE, Skeleton},
 };
 use crate::{
+    online::Session,
     physics::End,
     rendering::{
         camera::MainCamera,
@@ -43,13 +44,14 @@ pub(super) fn spawn(mut meshes: ResMut<Assets<Mesh>>, mut commands: Commands) {
 pub(super) fn pose(
     context: PlayContext,
     (settings, scene, game): (Res<Settings>, Option<Res<SpawnedScene>>, Option<Res<Match>>),
+    session: Option<Res<Session>>,
     cameras: Query<&Transform, With<MainCamera>>,
     umpire: Single<(&Mesh3d, &mut Visibility), With<Umpire>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (handle, mut visibility) = umpire.into_inner();
-    let is_wanted =
-        settings.athletes && (game.is_some() || scene.is_some_and(|scene| scene.0.has_match()));
+    let has_match = game.is_some() || scene.is_some_and(|scene| scene.0.has_match());
+    let is_wanted = settings.athletes && has_match && session.is_none_or(|it| !it.is_friendly());
     let chair = context.table().filter(|_| is_wanted).map(|(table, floor)| {
         Transform::from_translation(floor - Vec3::X * (0.5 * table.size.x + DISTANCE))
             .looking_to(Vec3::X, Vec3::Y)
