@@ -1,7 +1,8 @@
 //! First guesses at a shot: parabolas through its early points, by linear least squares.
 //!
 //! One camera does not see depth, but a bounce is at the table's height, which places it in space. So
-//! each kink in the track gives a guess of its own.
+//! each kink in the track gives a guess of its own. From behind, a ball that comes and one that goes can
+//! look alike, so both directions are tried.
 
 use bevy::prelude::*;
 
@@ -30,6 +31,9 @@ const PARABOLA_ERROR: f32 = 0.03;
 /// Passes of iteratively reweighted least squares, which take the weight off stray points.
 const PASSES: u8 = 3;
 
+/// The parabolas of the two directions count as one if they begin within this distance along Z, m.
+const SAME_START: f32 = 0.1;
+
 /// Each guess, with the time up to which it holds. `points` are indices into `track`.
 pub(super) fn guesses(track: &Track, points: &[usize]) -> Vec<(State, f32)> {
     let early = points
@@ -38,7 +42,7 @@ pub(super) fn guesses(track: &Track, points: &[usize]) -> Vec<(State, f32)> {
         .count()
         .max(MIN_FREE_POINTS);
     let early = &points[..early.min(points.len())];
-    let free = parabola(track, early, None).zip(early.last().map(|last| track.elapsed(*last)));
+    let free = early.last().map(|last| (parabolas(track, early, None), track.elapsed(*last)));
     let anchored = kinks(track, points).into_iter().filter_map(|at| {
         let (point, level) = (track.points[points[at]], bounce_height());
         let bounce = track.camera.map_or(point.with_y(level), |camera| {
@@ -48,9 +52,18 @@ pub(super) fn guesses(track: &Track, points: &[usize]) -> Vec<(State, f32)> {
         let time = track.elapsed(points[at]);
         court()
             .covers(bounce, 0.6)
-            .then(|| parabola(track, &points[..at], Some((time, bounce))).zip(Some(time)))?
+            .then(|| (parabolas(track, &points[..at], Some((time, bounce))), time))
     });
-    anchored.chain(free).collect()
+    let each = |(states, until): (Vec<State>, f32)| states.into_iter().map(move |it| (it, until));
+    anchored.chain(free).flat_map(each).collect()
+}
+
+/// The [`parabola`] of each direction along Z, or one if the points leave no choice.
+fn parabolas(track: &Track, points: &[usize], bounce: Option<(f32, Vec3)>) -> Vec<State> {
+    let toward = |sign| parabola(track, points, bounce, sign);
+    let mut states: Vec<_> = [1.0, -1.0].into_iter().filter_map(toward).collect();
+    states.dedup_by(|a, b| (a[2] - b[2]).abs() < SAME_START);
+    states
 }
 
 /// The places in `points` at which the track turns upward most sharply.
@@ -75,8 +88,14 @@ fn kinks(track: &Track, points: &[usize]) -> Vec<usize> {
     peaks
 }
 
-/// The state with no spin whose parabola is nearest to `points`, and passes `bounce` at its time.
-fn parabola(track: &Track, points: &[usize], bounce: Option<(f32, Vec3)>) -> Option<State> {
+/// The state with no spin whose parabola is nearest to `points`, and passes `bounce` at its time. The
+/// prior is that of a shot whose velocity along Z has `z_sign`.
+fn parabola(
+    track: &Track,
+    points: &[usize],
+    bounce: Option<(f32, Vec3)>,
+    z_sign: f32,
+) -> Option<State> {
     let fall = |time: f32| 0.5 * Gravity::default().0 * time * time;
     // Each says that at a time, the ball's coordinate along a direction is that of a point.
     let mut constraints = Vec::new();
@@ -106,9 +125,7 @@ fn parabola(track: &Track, points: &[usize], bounce: Option<(f32, Vec3)>) -> Opt
             .into_iter()
             .flat_map(|(time, point)| Vec3::AXES.map(|axis| equation((time, axis, point), 2.0)));
         let priors = PRIOR.iter().take(6).enumerate().map(|(own, (mean, deviation))| {
-            // The direction of the shot is not known yet, so along Z the prior covers both.
-            let (mean, deviation) =
-                if own % 3 == 2 { (0.0, mean.abs() + deviation) } else { (*mean, *deviation) };
+            let mean = if own % 3 == 2 { z_sign * mean } else { *mean };
             (std::array::from_fn(|column| f32::from(column == own) / deviation), mean / deviation)
         });
         solution = solve_linear(&weighted.chain(anchor).chain(priors).collect::<Vec<_>>());

@@ -8,7 +8,10 @@ use rand_chacha::ChaCha8Rng;
 use sidespin::prelude::*;
 
 use crate::{
-    scenes::{command_line::run, helpers::Folder},
+    scenes::{
+        command_line::{rows, run},
+        helpers::Folder,
+    },
     support::{measured, motion, start},
 };
 
@@ -314,5 +317,32 @@ fn a_real_machine_s_topspin_is_told_from_its_backspin() {
                 || name.starts_with("backspin") && top > -5.0),
             "{row:?}"
         );
+    }
+}
+
+#[test]
+fn no_real_shot_that_is_seen_from_behind_is_fitted_a_metre_from_its_start() {
+    let read = |name: &str| -> Option<Vec<HashMap<String, String>>> {
+        let mut reader = csv::Reader::from_path(measured(name)?).unwrap();
+        Some(reader.deserialize().map(Result::unwrap).collect())
+    };
+    let Some((views, mut corners)) = read("tracks/tt3d_views.csv").zip(read("tracks/corners.csv"))
+    else {
+        return;
+    };
+    corners.retain(|row| row["view"] == "back");
+    let text = |header: &str, rows: &[HashMap<String, String>], columns: &[&str]| {
+        rows.iter().fold(format!("{header}\n"), |text, row| {
+            text + &Vec::from_iter(columns.iter().map(|column| &*row[*column])).join(",") + "\n"
+        })
+    };
+    let folder = folder(&text("track,t,u,v", &views, &["track", "t", "back_u", "back_v"]));
+    folder.write("top.csv", text("x,y,z,u,v", &corners, &["x", "y", "z", "u", "v"]));
+    let fits = rows(&run(&folder, &format!("fit a.csv --results -{FROM_TOP}")).out);
+    assert_eq!(fits.len(), 70);
+    for fit in fits {
+        let truth = &views.iter().find(|row| row["track"] == fit[0]).unwrap()["z"];
+        let error = fit[4].parse::<f32>().unwrap() - truth.parse::<f32>().unwrap();
+        assert!(error.abs() < 1.0, "track {}: {error} m", &fit[0]);
     }
 }
