@@ -94,7 +94,7 @@ fn relay(rooms: u32) -> Result {
         .next()
         .ok_or("no address")??;
     let address = line.split('/').nth(2).ok_or("no address")?.to_owned();
-    let (idle, start) = (resident_kib(server.id()), Instant::now());
+    let (idle, start) = (anonymous_memory_kib(server.id()), Instant::now());
     let measured =
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let players: Vec<_> = (0..2 * rooms)
@@ -109,7 +109,7 @@ fn relay(rooms: u32) -> Result {
                 })
                 .collect();
             sleep_until((start + LOAD_DURATION).into()).await;
-            let (loaded, mut delays) = (resident_kib(server.id()), Vec::new());
+            let (loaded, mut delays) = (anonymous_memory_kib(server.id()), Vec::new());
             for player in players {
                 delays.extend(player.await??);
             }
@@ -163,12 +163,12 @@ async fn player(url: String, secret: u8, start: Instant, offset: Duration) -> Re
     Ok(delays)
 }
 
-/// Only Linux tells.
-fn resident_kib(process: u32) -> Option<u32> {
+/// Resident memory without the pages of mapped files, which the kernel drops at any time. Only Linux tells.
+fn anonymous_memory_kib(process: u32) -> Option<u32> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     status
         .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))?
+        .find_map(|line| line.strip_prefix("RssAnon:"))?
         .trim_end_matches("kB")
         .trim()
         .parse()
