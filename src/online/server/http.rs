@@ -5,6 +5,7 @@ use std::{
     net::{SocketAddr, TcpListener},
     path::{Path, PathBuf},
     sync::Arc,
+    thread::available_parallelism,
     time::Duration,
 };
 
@@ -25,6 +26,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
+    runtime::Builder,
     sync::{OwnedSemaphorePermit, Semaphore},
     time::{sleep, timeout},
 };
@@ -76,7 +78,11 @@ impl Server {
     pub fn run(self) -> io::Result<()> {
         rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64 + SPARE_FILES)?;
         self.listener.set_nonblocking(true)?;
-        tokio::runtime::Runtime::new()?.block_on(self.accept())
+        // One core is left to the TLS proxy or the host's own game. A worker that competes with them
+        // is preempted for milliseconds, and the messages in its queue wait.
+        let workers = available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let runtime = Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
+        runtime.block_on(self.accept())
     }
 
     async fn accept(self) -> io::Result<()> {
