@@ -5,7 +5,6 @@ use std::{
     net::{SocketAddr, TcpListener},
     path::{Path, PathBuf},
     sync::Arc,
-    thread::available_parallelism,
     time::Duration,
 };
 
@@ -80,7 +79,7 @@ impl Server {
         self.listener.set_nonblocking(true)?;
         // One core is left to the TLS proxy or the host's own game. A worker that competes with them
         // is preempted for milliseconds, and the messages in its queue wait.
-        let workers = available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let workers = (bevy::tasks::available_parallelism() - 1).max(1);
         let runtime = Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
         runtime.block_on(self.accept())
     }
