@@ -170,10 +170,8 @@ fn two_computers_finish_with_one_score_over_a_slow_line_and_through_a_restart_of
         "{}",
         ann.1
     );
-    assert_eq!(
-        ann.1.lines().rfind(|it| it.contains(" v ")),
-        bob.1.lines().rfind(|it| it.contains(" v "))
-    );
+    let scores = [&ann.1, &bob.1].map(|log| log.lines().rfind(|it| it.contains(" v ")).unwrap());
+    assert!(scores[0].ends_with("; Ann wins") && scores[0] == scores[1], "{scores:?}");
     let winners = points(&folder.read("Ann.csv"));
     assert!(winners.iter().filter(|name| *name == "Ann").count() >= 11);
     assert_eq!(winners, points(&folder.read("Bob.csv")));
